@@ -1,0 +1,69 @@
+//! A set of keys that is searched where it lies in the file.
+
+use super::Reader;
+use crate::error::check;
+use crate::{Key, Result};
+
+/// Sorted keys, and a bucket for each equal share of the key space.
+///
+/// A bucket holds the position of its first key and a 32-bit filter of its keys. Most words of a
+/// text are in no lexicon, and the filter turns them away with one load and a predictable branch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct KeyIndex<'a> {
+    buckets: &'a [[u8; 8]],
+    keys: &'a [[u8; 8]],
+}
+
+pub(crate) fn bucket_of(key: Key, buckets: usize) -> usize {
+    (((key.bits() >> 32) * buckets as u64) >> 32) as usize
+}
+
+pub(crate) fn filter_bits(key: Key) -> u32 {
+    1 << (key.bits() & 31) | 1 << (key.bits() >> 5 & 31) | 1 << (key.bits() >> 10 & 31)
+}
+
+impl<'a> KeyIndex<'a> {
+    pub fn read(reader: &mut Reader<'a>, field: &'static str) -> Result<Self> {
+        let (buckets, keys): (u32, u32) = reader.value(field)?;
+        let index = Self {
+            buckets: reader.tensor(buckets as usize, field)?,
+            keys: reader.tensor(keys as usize, field)?,
+        };
+        check(index.keys().is_sorted(), field)?;
+        Ok(index)
+    }
+
+    pub fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = Key> + use<'a> {
+        self.keys.iter().map(|&bytes| Key::from(bytes))
+    }
+
+    /// The position of the first key equal to `key`.
+    #[inline]
+    pub fn find(&self, key: Key) -> Option<usize> {
+        let bucket = u64::from_le_bytes(*self.buckets.get(bucket_of(key, self.buckets.len()))?);
+        let (first, filter) = (bucket as u32 as usize, (bucket >> 32) as u32);
+        if filter_bits(key) & !filter != 0 {
+            return None;
+        }
+        let at =
+            first + self.keys.get(first..)?.iter().position(|&bytes| Key::from(bytes) >= key)?;
+        (Key::from(self.keys[at]) == key).then_some(at)
+    }
+
+    /// The positions of all keys equal to `key`.
+    #[inline]
+    pub fn find_all(&self, key: Key) -> core::ops::Range<usize> {
+        self.find(key).map_or(0..0, |first| {
+            first
+                ..first
+                    + self.keys[first..]
+                        .iter()
+                        .take_while(|&&bytes| Key::from(bytes) == key)
+                        .count()
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! The x86-64 kernels.
+
+use core::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{DEPTH, Job, LANES, Simd, Tile};
+
+/// Declares a type whose values exist only on a CPU with the given features.
+macro_rules! instruction_set {
+    ($name:ident: $($feature:tt),+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(super) struct $name(());
+
+        impl $name {
+            pub fn detect() -> Option<Self> {
+                cpufeatures::new!(features, $($feature),+);
+                features::get().then_some(Self(()))
+            }
+
+            pub fn enable(self, job: impl Job) {
+                $(#[target_feature(enable = $feature)])+
+                fn enabled(simd: $name, job: impl Job) {
+                    job.run(simd);
+                }
+                // SAFETY: `self` came from `detect`, which found these features.
+                unsafe { enabled(self, job) }
+            }
+        }
+    };
+}
+
+instruction_set!(Avx2: "avx2");
+instruction_set!(Avx512Vnni: "avx512f", "avx512bw", "avx512vl", "avx512vnni");
+
+impl Simd for Avx2 {
+    type Sums = [__m256i; 2];
+
+    #[inline(always)]
+    fn zeros(self) -> Self::Sums {
+        cast([0i32; LANES])
+    }
+
+    #[inline(always)]
+    fn multiply_add(self, sums: Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) -> Self::Sums {
+        let weights: [__m256i; 2] = cast(*weights);
+        // SAFETY: `self` proves AVX2, and these intrinsics touch no memory.
+        unsafe {
+            let (inputs, ones) =
+                (_mm256_set1_epi32(i32::from_le_bytes(inputs)), _mm256_set1_epi16(1));
+            [
+                _mm256_add_epi32(
+                    sums[0],
+                    _mm256_madd_epi16(_mm256_maddubs_epi16(inputs, weights[0]), ones),
+                ),
+                _mm256_add_epi32(
+                    sums[1],
+                    _mm256_madd_epi16(_mm256_maddubs_epi16(inputs, weights[1]), ones),
+                ),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn unpack(self, sums: Self::Sums) -> [i32; LANES] {
+        cast(sums)
+    }
+}
+
+impl Simd for Avx512Vnni {
+    type Sums = __m512i;
+    const MANY_REGISTERS: bool = true;
+
+    #[inline(always)]
+    fn zeros(self) -> Self::Sums {
+        cast([0i32; LANES])
+    }
+
+    #[inline(always)]
+    fn multiply_add(self, sums: Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) -> Self::Sums {
+        // SAFETY: `self` proves AVX-512 F and VNNI, and these intrinsics touch no memory.
+        unsafe {
+            _mm512_dpbusd_epi32(sums, _mm512_set1_epi32(i32::from_le_bytes(inputs)), cast(*weights))
+        }
+    }
+
+    #[inline(always)]
+    fn unpack(self, sums: Self::Sums) -> [i32; LANES] {
+        cast(sums)
+    }
+}

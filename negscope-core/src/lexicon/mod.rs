@@ -1,0 +1,162 @@
+//! The words that may be cues. One lexicon serves every task, each picking its own classes.
+
+mod class;
+mod pattern;
+
+use core::ops::Range;
+
+use heapless::Vec;
+use serde::{Deserialize, Serialize};
+
+pub use class::{Classes, CueClass};
+#[cfg(feature = "build")]
+pub(crate) use pattern::Pattern;
+use pattern::Patterns;
+
+use crate::chars::offset_after;
+use crate::error::check;
+use crate::format::{KeyIndex, Reader};
+use crate::text::Token;
+use crate::{Key, Result, Span};
+
+/// The most words in a phrase.
+pub const MAX_PHRASE_WORDS: usize = 8;
+
+/// When a match needs the cue classifier's word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Doubt {
+    /// The match is always a cue.
+    #[default]
+    Never,
+    /// Only in a sentence with a question mark: `isn't it?` denies nothing.
+    InQuestions,
+    /// Context always decides: `save the date`, `all save one`.
+    Always,
+}
+
+/// What follows from a word that opens an entry.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Form {
+    /// These words come next.
+    Phrase(Vec<Key, { MAX_PHRASE_WORDS - 1 }>),
+    /// This word comes later in the sentence.
+    Split(Key),
+    /// The cue is these characters of the word.
+    Affix { start: u8, end: u8 },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub form: Form,
+    pub class: CueClass,
+    pub doubt: Doubt,
+}
+
+/// A place where an entry matches.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Candidate {
+    /// The entry's class.
+    pub class: CueClass,
+    /// When the entry is in doubt.
+    pub doubt: Doubt,
+    /// The cue: one span, or two if it is split.
+    pub spans: Vec<Span, 2>,
+    /// The tokens of the first span.
+    pub(crate) opening: Range<usize>,
+    /// The token of the second span.
+    pub(crate) closing: Option<usize>,
+}
+
+impl Candidate {
+    /// The positions of the cue's tokens in the sentence.
+    pub fn tokens(&self) -> impl Iterator<Item = usize> + use<> {
+        self.opening.clone().chain(self.closing)
+    }
+}
+
+/// Phrases, split cues and affixed words, found by their first word; and patterns for other words.
+#[derive(Clone, Debug)]
+pub struct Lexicon<'a> {
+    first_words: KeyIndex<'a>,
+    /// For each first word, where its entry starts in `entries`. Equal entries are stored once.
+    starts: &'a [[u8; 4]],
+    entries: &'a [u8],
+    pub(crate) patterns: Patterns<'a>,
+}
+
+impl<'a> Lexicon<'a> {
+    pub(crate) fn read(reader: &mut Reader<'a>) -> Result<Self> {
+        let first_words = KeyIndex::read(reader, "lexicon")?;
+        let starts = reader.tensor(first_words.len(), "lexicon")?;
+        let lexicon = Self {
+            first_words,
+            starts,
+            entries: reader.value("lexicon")?,
+            patterns: Patterns::read(reader)?,
+        };
+        check(lexicon.entries().count() == first_words.len(), "lexicon")?;
+        Ok(lexicon)
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Key, Entry)> {
+        self.first_words.keys().enumerate().filter_map(|(at, key)| Some((key, self.entry(at)?)))
+    }
+
+    fn entry(&self, at: usize) -> Option<Entry> {
+        postcard::from_bytes(self.entries.get(u32::from_le_bytes(self.starts[at]) as usize..)?).ok()
+    }
+
+    /// A quick test that is false for nearly every token that opens no candidate.
+    #[inline]
+    pub(crate) fn may_open(&self, text: &[u8], token: &Token) -> bool {
+        self.first_words.find(token.key).is_some()
+            || self.patterns.may_match(&text[token.span.range()])
+    }
+
+    /// Every entry that matches at token `at`. A split cue must close within `reach` tokens.
+    /// Patterns are tried only on a word that no entry matches.
+    pub fn candidates(
+        &self,
+        text: &[u8],
+        tokens: &[Token],
+        at: usize,
+        reach: usize,
+        mut found: impl FnMut(Candidate),
+    ) {
+        let Some((token, word)) =
+            tokens.get(at).and_then(|token| Some((token, text.get(token.span.range())?)))
+        else {
+            return;
+        };
+        let following = &tokens[at + 1..tokens.len().min(at + reach.max(1))];
+        let candidate = |Entry { form, class, doubt }| {
+            let (mut span, mut opening, mut closing) = (token.span, at..at + 1, None);
+            match form {
+                Form::Phrase(words) => {
+                    let rest = following
+                        .get(..words.len())
+                        .filter(|rest| rest.iter().map(|token| &token.key).eq(&words))?;
+                    span.end = rest.last().unwrap_or(token).span.end;
+                    opening.end += rest.len();
+                }
+                Form::Split(word) => {
+                    closing = Some(at + 1 + following.iter().position(|token| token.key == word)?)
+                }
+                Form::Affix { start, end } => {
+                    span = Span::new(
+                        span.start + offset_after(word, start.into()),
+                        span.start + offset_after(word, end.into()),
+                    );
+                }
+            }
+            let spans = [span].into_iter().chain(closing.map(|at| tokens[at].span)).collect();
+            (!span.is_empty()).then_some(Candidate { class, doubt, spans, opening, closing })
+        };
+        let listed =
+            self.first_words.find_all(token.key).filter_map(|at| candidate(self.entry(at)?));
+        if listed.map(&mut found).count() == 0 {
+            self.patterns.entry(word).and_then(candidate).map(found);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Finds what a text denies: negation cues, their scopes and the negated events.
+//!
+//! The crate uses neither `std` nor an allocator. A [`Model`] borrows the bytes of a model file and
+//! can be shared; each thread lends memory to a [`Workspace`] of its own.
+//!
+//! ```
+//! use negscope_core::{Model, Options, Workspace};
+//!
+//! let model = Model::load(negscope_models::EN)?;
+//! let mut memory = vec![0; model.workspace_size()];
+//! let mut workspace = Workspace::new(&model, &mut memory)?;
+//!
+//! let text = "He was not driving the car and she left to go home.";
+//! let mut negations = workspace.tag(text, Options::default())?;
+//! while let Some(negation) = negations.next() {
+//!     let scope: Vec<&str> = negation.scope.iter().map(|span| &text[span.range()]).collect();
+//!     assert_eq!(&text[negation.cue[0].range()], "not");
+//!     assert_eq!(scope, ["He was", "driving the car"]);
+//! }
+//! # Ok::<(), negscope_core::Error>(())
+//! ```
+//!
+//! The `build` feature adds a module of that name, which writes model files and needs `alloc`.
+
+#![no_std]
+
+#[cfg(feature = "build")]
+extern crate alloc;
+
+// Each group uses only the groups above it.
+mod arena;
+mod chars;
+mod error;
+mod key;
+mod offsets;
+mod span;
+
+mod format;
+mod kernel;
+pub mod text;
+
+pub mod lexicon;
+mod nn;
+
+mod features;
+mod tagger;
+
+mod cue;
+pub mod scope;
+mod tags;
+
+mod model;
+mod pipeline;
+mod segment;
+mod workspace;
+
+pub mod clinical;
+
+#[cfg(feature = "build")]
+pub mod build;
+
+pub use error::{Error, Result};
+pub use features::Feature;
+pub use format::FORMAT_VERSION;
+pub use kernel::Kernel;
+pub use key::Key;
+pub use lexicon::{Classes, CueClass};
+pub use model::Model;
+pub use nn::Logits;
+pub use offsets::{Offsets, Unit, UnknownUnit};
+pub use pipeline::{Negation, Negations, Options};
+pub use segment::Cursor;
+pub use span::Span;
+pub use text::Sentence;
+pub use workspace::Workspace;

@@ -1,0 +1,151 @@
+//! The hidden layers: a feed-forward window, or a bidirectional LSTM.
+
+use serde::{Deserialize, Serialize};
+
+use super::activation::{ZERO, quantize, tanh};
+use super::linear::{Linear, Panel, Rows};
+pub(crate) use super::lstm::{GATES, Lstm};
+use crate::Result;
+use crate::error::check;
+use crate::format::Reader;
+use crate::kernel::{DEPTH, LANES, Simd};
+
+/// Tokens whose sums are held at once: enough to reuse the weights, few enough to stay in cache.
+pub(crate) const CHUNK: usize = 24;
+/// The most units in a layer, and the most columns in a network's input.
+pub(crate) const MAX_UNITS: usize = 2048;
+
+/// The bytes that a row of activations takes: whole steps of the kernel.
+pub(crate) fn padded(width: usize) -> usize {
+    width.next_multiple_of(DEPTH)
+}
+
+/// The kind and size of a hidden layer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub enum LayerShape {
+    /// A `tanh` layer over each token and its neighbours. Past the sentence's ends it sees zeros.
+    Window {
+        /// Tokens seen before.
+        left: u8,
+        /// Tokens seen after.
+        right: u8,
+        /// Outputs for each token.
+        units: u16,
+    },
+    /// Two LSTMs, one reading each way, with their outputs side by side.
+    BiLstm {
+        /// Units in each direction.
+        units: u16,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Layer<'a> {
+    Window { left: usize, right: usize, units: usize, linear: Linear<'a> },
+    BiLstm { units: usize, directions: [Lstm<'a>; 2] },
+}
+
+/// What a layer needs besides its input and output.
+pub(crate) struct Buffers<'a> {
+    pub sums: &'a mut [Panel],
+    pub cells: &'a mut [Panel],
+    pub hidden: &'a mut [[u8; LANES]],
+}
+
+impl<'a> Layer<'a> {
+    pub fn read(reader: &mut Reader<'a>, inputs: usize) -> Result<Self> {
+        let shape = reader.value("layer")?;
+        let (LayerShape::Window { units, .. } | LayerShape::BiLstm { units }) = shape;
+        let units = usize::from(units);
+        check(units <= MAX_UNITS, "layer size")?;
+        Ok(match shape {
+            LayerShape::Window { left, right, .. } => {
+                let (left, right) = (usize::from(left), usize::from(right));
+                let linear =
+                    Linear::read(reader, units.div_ceil(LANES), (left + 1 + right) * inputs)?;
+                Self::Window { left, right, units, linear }
+            }
+            LayerShape::BiLstm { .. } => Self::BiLstm {
+                units,
+                directions: [
+                    Lstm::read(reader, units, inputs)?,
+                    Lstm::read(reader, units, inputs)?,
+                ],
+            },
+        })
+    }
+
+    /// Bytes in a row of output.
+    pub fn width(&self) -> usize {
+        match *self {
+            Self::Window { units, .. } => padded(units),
+            Self::BiLstm { units, .. } => 2 * padded(units),
+        }
+    }
+
+    /// Rows that the layer reads before the first token, and after the last.
+    pub fn margins(&self) -> (usize, usize) {
+        match *self {
+            Self::Window { left, right, .. } => (left, right),
+            Self::BiLstm { .. } => (0, 0),
+        }
+    }
+
+    /// Panels in a row of sums.
+    pub fn panels(&self) -> usize {
+        match self {
+            Self::Window { linear, .. } => linear.panels(),
+            Self::BiLstm { directions, .. } => directions[0].input.panels(),
+        }
+    }
+
+    /// Fills `outputs`, a row for each token. `inputs` has rows of `width` bytes for the tokens and,
+    /// still to be cleared, for the margins around them.
+    #[inline(always)]
+    pub fn run<S: Simd>(
+        &self,
+        simd: S,
+        inputs: &mut [u8],
+        width: usize,
+        outputs: &mut [u8],
+        buffers: &mut Buffers,
+    ) {
+        let (left, right) = self.margins();
+        let end = inputs.len() - right * width;
+        inputs[..left * width].fill(ZERO);
+        inputs[end..].fill(ZERO);
+        let inputs = Rows { bytes: inputs, stride: width };
+        match self {
+            Self::Window { linear, .. } => {
+                run_window(simd, linear, inputs, outputs, self.width(), buffers)
+            }
+            Self::BiLstm { directions, .. } => {
+                for (lstm, backward) in directions.iter().zip([false, true]) {
+                    lstm.run(simd, inputs, outputs, self.width() / 2, backward, buffers);
+                }
+            }
+        }
+    }
+}
+
+/// Tokens lie one after another, so a window is just a longer row.
+#[inline(always)]
+fn run_window<S: Simd>(
+    simd: S,
+    linear: &Linear,
+    inputs: Rows,
+    outputs: &mut [u8],
+    width: usize,
+    buffers: &mut Buffers,
+) {
+    for (chunk, outputs) in outputs.chunks_mut(CHUNK * width).enumerate() {
+        let sums = &mut buffers.sums[..outputs.len() / width * linear.panels()];
+        linear.apply(simd, inputs.skip(chunk * CHUNK), sums);
+        for (row, sums) in outputs.chunks_exact_mut(width).zip(sums.chunks_exact(linear.panels())) {
+            for (output, &sum) in row.iter_mut().zip(sums.as_flattened()) {
+                *output = quantize(tanh(sum));
+            }
+        }
+    }
+}

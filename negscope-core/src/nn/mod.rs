@@ -1,0 +1,11 @@
+//! Quantized networks: numerics with no linguistics.
+
+pub(crate) mod activation;
+pub(crate) mod embedding;
+pub(crate) mod layer;
+pub(crate) mod linear;
+mod lstm;
+mod network;
+
+pub use network::Logits;
+pub(crate) use network::{MAX_INPUTS, Network, Scratch, ScratchSize};

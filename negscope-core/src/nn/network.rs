@@ -1,0 +1,170 @@
+//! Embeddings, hidden layers and an output layer: from rows of tables to a logit per label.
+
+use heapless::Vec;
+
+use super::activation::ZERO;
+use super::embedding::Embedding;
+use super::layer::{Buffers, CHUNK, GATES, Layer, MAX_UNITS, padded};
+use super::linear::{Linear, Panel, Rows};
+use crate::arena::Arena;
+use crate::error::check;
+use crate::format::Reader;
+use crate::kernel::{Job, Kernel, LANES, Simd};
+use crate::{Error, Result};
+
+pub(crate) const MAX_INPUTS: usize = 8;
+const MAX_LAYERS: usize = 4;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Network<'a> {
+    pub embeddings: Vec<Embedding<'a>, MAX_INPUTS>,
+    pub layers: Vec<Layer<'a>, MAX_LAYERS>,
+    pub output: Linear<'a>,
+    pub labels: usize,
+}
+
+/// A network's output: for each token, a logit per label.
+#[derive(Clone, Copy, Debug)]
+pub struct Logits<'a> {
+    panels: &'a [Panel],
+    labels: usize,
+}
+
+impl<'a> Logits<'a> {
+    /// Each token's logits, in order.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &'a [f32]> + ExactSizeIterator + use<'a> {
+        let labels = self.labels;
+        self.panels
+            .chunks_exact(labels.div_ceil(LANES))
+            .map(move |row| &row.as_flattened()[..labels])
+    }
+}
+
+/// How large each buffer of a [`Scratch`] must be.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ScratchSize {
+    activations: usize,
+    panels: usize,
+    logits: usize,
+}
+
+/// The memory that networks work in, one after another.
+pub(crate) struct Scratch<'a> {
+    activations: [&'a mut [u8]; 2],
+    buffers: Buffers<'a>,
+    logits: &'a mut [Panel],
+}
+
+impl ScratchSize {
+    /// Grows to suit `network` on up to `tokens` tokens.
+    pub fn fit(&mut self, network: &Network, tokens: usize) {
+        let mut width = network.input_width();
+        for layer in &network.layers {
+            let (left, right) = layer.margins();
+            self.activations = self.activations.max((left + tokens + right) * width);
+            self.panels = self.panels.max(layer.panels());
+            width = layer.width();
+        }
+        self.activations = self.activations.max(tokens * width);
+        self.logits = self.logits.max(tokens * network.output.panels());
+    }
+
+    pub fn carve<'a>(&self, arena: &mut Arena<'a>) -> Scratch<'a> {
+        let states = self.panels / GATES;
+        Scratch {
+            activations: [arena.take(self.activations), arena.take(self.activations)],
+            buffers: Buffers {
+                sums: arena.take((CHUNK + 1) * self.panels),
+                cells: arena.take(states),
+                hidden: arena.take(states),
+            },
+            logits: arena.take(self.logits),
+        }
+    }
+}
+
+impl<'a> Network<'a> {
+    /// Reads a network whose embeddings have the given numbers of rows.
+    pub fn read(reader: &mut Reader<'a>, table_rows: impl Iterator<Item = usize>) -> Result<Self> {
+        let mut embeddings = Vec::new();
+        for rows in table_rows {
+            embeddings
+                .push(Embedding::read(reader, rows)?)
+                .map_err(|_| Error::InvalidModel("number of inputs"))?;
+        }
+        let mut width = padded(embeddings.iter().map(Embedding::width).sum());
+        check((1..=MAX_UNITS).contains(&width), "input width")?;
+        let mut layers = Vec::new();
+        for _ in 0..reader.value::<u8>("number of layers")? {
+            let layer = Layer::read(reader, width)?;
+            width = layer.width();
+            layers.push(layer).map_err(|_| Error::InvalidModel("number of layers"))?;
+        }
+        let labels = usize::from(reader.value::<u8>("number of labels")?);
+        Ok(Self {
+            embeddings,
+            layers,
+            output: Linear::read(reader, labels.div_ceil(LANES), width)?,
+            labels,
+        })
+    }
+
+    fn input_width(&self) -> usize {
+        padded(self.embeddings.iter().map(Embedding::width).sum())
+    }
+
+    /// Runs the network. `row(token, input)` says which row of each embedding stands for a token.
+    pub fn run<'s>(
+        &self,
+        kernel: Kernel,
+        tokens: usize,
+        row: impl Fn(usize, usize) -> u32,
+        scratch: &'s mut Scratch,
+    ) -> Logits<'s> {
+        let width = self.input_width();
+        let margin = self.layers.first().map_or(0, |layer| layer.margins().0);
+        for (token, mut free) in
+            scratch.activations[0].chunks_exact_mut(width).skip(margin).take(tokens).enumerate()
+        {
+            for (input, embedding) in self.embeddings.iter().enumerate() {
+                let columns;
+                (columns, free) = free.split_at_mut(embedding.width());
+                columns.copy_from_slice(embedding.row(row(token, input)));
+            }
+            free.fill(ZERO);
+        }
+        kernel.run(Forward { network: self, tokens, scratch });
+        Logits { panels: &scratch.logits[..tokens * self.output.panels()], labels: self.labels }
+    }
+}
+
+struct Forward<'r, 'a, 's> {
+    network: &'r Network<'a>,
+    tokens: usize,
+    scratch: &'r mut Scratch<'s>,
+}
+
+impl Job for Forward<'_, '_, '_> {
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) {
+        let Self { network, tokens, scratch } = self;
+        let [inputs, outputs] = &mut scratch.activations;
+        let (mut inputs, mut outputs, mut width) =
+            (&mut **inputs, &mut **outputs, network.input_width());
+        for (index, layer) in network.layers.iter().enumerate() {
+            let (left, right) = layer.margins();
+            let next_margin = network.layers.get(index + 1).map_or(0, |next| next.margins().0);
+            let rows = &mut outputs[next_margin * layer.width()..][..tokens * layer.width()];
+            layer.run(
+                simd,
+                &mut inputs[..(left + tokens + right) * width],
+                width,
+                rows,
+                &mut scratch.buffers,
+            );
+            (inputs, outputs, width) = (outputs, inputs, layer.width());
+        }
+        let logits = &mut scratch.logits[..tokens * network.output.panels()];
+        network.output.apply(simd, Rows { bytes: inputs, stride: width }, logits);
+    }
+}

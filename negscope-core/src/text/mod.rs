@@ -1,0 +1,16 @@
+//! Sentences and tokens, as spans into the caller's text.
+
+mod lexer;
+mod lines;
+mod rules;
+mod sentence;
+mod token;
+mod tokens;
+
+pub(crate) use lines::line_breaks;
+pub use rules::TextRules;
+#[cfg(feature = "build")]
+pub(crate) use rules::WordKind;
+pub use sentence::Sentence;
+pub use token::{Shape, Token};
+pub use tokens::Tokens;
