@@ -1,0 +1,83 @@
+//! Reads WordNet 3.0's `data.*` files.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use negscope_corpus::files;
+
+pub const PARTS_OF_SPEECH: [&str; 4] = ["adj", "adv", "noun", "verb"];
+
+/// Words of one meaning.
+pub struct Synset {
+    pub offset: String,
+    pub words: Vec<String>,
+    /// The definition, and then examples in quotes.
+    pub gloss: String,
+    /// The position of one of `words`, and the offset and position of its antonym.
+    antonyms: Vec<(usize, String, usize)>,
+}
+
+pub fn read(folder: &Path, part_of_speech: &str) -> Result<Vec<Synset>> {
+    let path = folder.join(format!("data.{part_of_speech}"));
+    let file = files::read(&path)
+        .context("cannot read WordNet; set WNSEARCHDIR to the folder of its data files")?;
+    // The licence at the top is indented.
+    let lines = (1..).zip(file.lines()).filter(|(_, line)| !line.starts_with(' '));
+    lines
+        .map(|(number, line)| {
+            synset(line)
+                .with_context(|| format!("{}: line {number} is not a synset", path.display()))
+        })
+        .collect()
+}
+
+fn synset(line: &str) -> Option<Synset> {
+    let (head, gloss) = line.split_once(" | ")?;
+    let fields: Vec<&str> = head.split(' ').collect();
+    let hex = |digits: &str| usize::from_str_radix(digits, 16).ok();
+    let (words, rest) = fields.get(4..)?.split_at_checked(2 * hex(fields[3])?)?;
+    let pointers = rest.get(1..)?.as_chunks().0.iter().take(rest[0].parse().ok()?);
+    let antonym = |&[symbol, offset, _, ends]: &[&str; 4]| {
+        (symbol == "!").then_some((
+            hex(ends.get(..2)?)?.checked_sub(1)?,
+            offset.to_owned(),
+            hex(ends.get(2..)?)?.checked_sub(1)?,
+        ))
+    };
+    Some(Synset {
+        offset: fields[0].to_owned(),
+        // An adjective may carry its position, as in `galore(ip)`.
+        words: words
+            .iter()
+            .step_by(2)
+            .filter_map(|word| word.split('(').next())
+            .map(str::to_owned)
+            .collect(),
+        gloss: gloss.trim_end().to_owned(),
+        antonyms: pointers.filter_map(antonym).collect(),
+    })
+}
+
+/// Each word with each of its antonyms.
+pub fn antonyms(synsets: &[Synset]) -> Vec<(&str, &str)> {
+    let by_offset: HashMap<&str, &Synset> =
+        synsets.iter().map(|synset| (synset.offset.as_str(), synset)).collect();
+    let links =
+        synsets.iter().flat_map(|synset| synset.antonyms.iter().map(move |link| (synset, link)));
+    links
+        .filter_map(|(synset, (from, offset, to))| {
+            Some((
+                synset.words.get(*from)?.as_str(),
+                by_offset.get(offset.as_str())?.words.get(*to)?.as_str(),
+            ))
+        })
+        .collect()
+}
+
+impl Synset {
+    /// The quoted examples, with a blank line between each two.
+    pub fn examples(&self) -> String {
+        self.gloss.split('"').skip(1).step_by(2).collect::<Vec<_>>().join("\n\n")
+    }
+}

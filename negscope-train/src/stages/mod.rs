@@ -1,0 +1,51 @@
+//! The trained stages of a model. Each is its examples, its labels and its dev score.
+
+pub mod cues;
+pub mod learn_cues;
+pub mod scopes;
+pub mod tags;
+
+use anyhow::Result;
+use candle_core::Device;
+use negscope_core::Workspace;
+use negscope_core::build::{ModelDraft, TaggerDraft};
+
+use crate::places::Places;
+use crate::student::{Course, Network, NetworkRecipe};
+use crate::vectors::Vectors;
+
+/// What every stage of one run shares.
+pub struct Run {
+    pub places: Places,
+    pub device: Device,
+    pub seed: u64,
+}
+
+impl Run {
+    /// Teaches a course, from an earlier network if there is one.
+    fn teach(
+        &self,
+        course: &Course,
+        labels: usize,
+        earlier: Option<&TaggerDraft>,
+        workspace: &mut Workspace,
+    ) -> Result<Network> {
+        let start = match earlier {
+            Some(earlier) => NetworkRecipe::resume(earlier.clone(), course.examples),
+            None => course.recipe.start(course.examples, labels, self.seed, |input| {
+                Vectors::for_input(input, &self.places, workspace)
+            })?,
+        };
+        course.teach(start, self.seed, &self.places.runs, &self.device)
+    }
+}
+
+/// Exports a draft and runs it through core, which is where all features and figures come from.
+pub fn with_workspace<T>(
+    draft: &ModelDraft,
+    work: impl FnOnce(&mut Workspace) -> Result<T>,
+) -> Result<T> {
+    let bytes = draft.to_bytes()?;
+    let model = negscope_core::Model::load(&bytes)?;
+    work(&mut Workspace::new(&model, &mut vec![0; model.workspace_size()])?)
+}
