@@ -1,0 +1,181 @@
+//! `negscope bench`.
+
+mod timing;
+
+use std::hint::black_box;
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use fastrand::Rng;
+use negscope_core::build::{LayerShape, ModelDraft};
+use negscope_core::{Kernel, Model, Workspace};
+
+use crate::batch::Source;
+use crate::input::{Framing, InputArgs};
+use crate::model::{ClassNames, ModelName, Threads};
+use timing::Report;
+
+const SAMPLE: &str = include_str!("sample.txt");
+/// Words in a random network's table.
+const VOCABULARY: u32 = 5000;
+/// Different sentences that a random network is timed on.
+const SENTENCES: usize = 64;
+
+#[derive(clap::Args)]
+pub struct Bench {
+    #[command(flatten)]
+    source: InputArgs,
+    /// Time a BiLSTM of this size with random weights, from token ids to labels, and not a model
+    #[arg(long, value_name = "INPUTxHIDDEN", value_parser = size, conflicts_with_all = ["files", "model"])]
+    bilstm: Option<(u16, u16)>,
+    /// Tokens in each of that network's sentences
+    #[arg(long, default_value_t = 20, requires = "bilstm", value_parser = clap::value_parser!(u16).range(1..=512))]
+    tokens: u16,
+    /// The kernel to use [default: the fastest that this CPU can run]
+    #[arg(long, value_parser = kernel)]
+    kernel: Option<Kernel>,
+    /// How long to go on, though every sentence is timed at least once
+    #[arg(long, default_value = "1", value_parser = seconds)]
+    seconds: Duration,
+    /// What to write
+    #[arg(long, default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    model: ModelName,
+    #[command(flatten)]
+    classes: ClassNames,
+    // Every subcommand takes it, but a latency is timed on one thread.
+    #[command(flatten)]
+    _threads: Threads,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+fn size(text: &str) -> Result<(u16, u16), &'static str> {
+    let number = |digits: &str| digits.parse().ok().filter(|number| (1..=2048).contains(number));
+    text.split_once('x')
+        .and_then(|(input, hidden)| number(input).zip(number(hidden)))
+        .ok_or("write two sizes from 1 to 2048, as in 150x200")
+}
+
+fn kernel(name: &str) -> Result<Kernel, String> {
+    let names = || Kernel::available().map(Kernel::name).collect::<Vec<_>>().join(", ");
+    Kernel::available()
+        .find(|kernel| kernel.name() == name)
+        .ok_or_else(|| format!("this CPU can run {}", names()))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&seconds| seconds <= 600.0)
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("write a number from 0 to 600")
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        let mut rng = Rng::with_seed(1);
+        let bytes = match self.bilstm {
+            Some((input, units)) => ModelDraft::with_random_scopes(
+                VOCABULARY,
+                input.into(),
+                &[LayerShape::BiLstm { units }],
+                || rng.f32(),
+            )
+            .to_bytes()?
+            .into(),
+            None => self.model.bytes(),
+        };
+        let started = Instant::now();
+        let model = self.model.load(&bytes)?;
+        let load = started.elapsed();
+        let mut memory = vec![0; model.workspace_size()];
+        let mut workspace = Workspace::new(&model, &mut memory)?;
+        workspace.set_kernel(self.kernel.unwrap_or_else(Kernel::fastest));
+
+        let (times, tokens) = if self.bilstm.is_some() {
+            self.time_network(&mut workspace, &mut rng)?
+        } else {
+            self.time_model(&mut workspace)?
+        };
+        let report = Report::new(
+            times,
+            tokens,
+            load,
+            workspace.kernel(),
+            bytes.len(),
+            model.workspace_size(),
+        );
+        Ok(match self.format {
+            Format::Text => write!(io::stdout(), "{report}"),
+            Format::Json => writeln!(io::stdout(), "{}", serde_json::to_string(&report)?),
+        }?)
+    }
+
+    /// Returns the time of each call, and the mean tokens in one.
+    fn time_network(
+        &self,
+        workspace: &mut Workspace,
+        rng: &mut Rng,
+    ) -> Result<(Vec<Duration>, f64)> {
+        let sentences: Vec<Vec<u32>> = (0..SENTENCES)
+            .map(|_| (0..self.tokens).map(|_| rng.u32(..VOCABULARY)).collect())
+            .collect();
+        let mut labels = vec![0; self.tokens.into()];
+        let times = timing::repeat(&sentences, self.seconds, |rows| {
+            negscope_core::scope::Decoding::default()
+                .label(workspace.scope_logits(rows)?.iter().map(Some), &mut labels);
+            black_box(&labels);
+            Ok(())
+        })?;
+        Ok((times, self.tokens.into()))
+    }
+
+    fn time_model(&self, workspace: &mut Workspace) -> Result<(Vec<Duration>, f64)> {
+        let text = self.text()?;
+        let (sentences, tokens) =
+            sentences(if text.trim().is_empty() { SAMPLE } else { &text }, workspace.model());
+        let times = timing::repeat(&sentences, self.seconds, |sentence| {
+            let mut negations = workspace.tag(sentence, self.classes.options())?;
+            while black_box(negations.next()).is_some() {}
+            Ok(())
+        })?;
+        Ok((times, tokens as f64 / sentences.len() as f64))
+    }
+
+    fn text(&self) -> Result<String> {
+        let mut text = String::new();
+        if self.source.has_files() || !io::stdin().is_terminal() {
+            for (name, records) in self.source.open(Framing::File) {
+                for record in records
+                    .and_then(|mut records| records.next_batch())
+                    .with_context(|| name.clone())?
+                {
+                    text.extend([
+                        record.text().map_err(|fault| anyhow!(fault.in_file(&name)))?,
+                        "\n\n",
+                    ]);
+                }
+            }
+        }
+        Ok(text)
+    }
+}
+
+/// A text's sentences, and the number of tokens in them all.
+fn sentences<'a>(text: &'a str, model: &Model) -> (Vec<&'a str>, usize) {
+    let sentences = negscope_corpus::sentences(text, model.text_rules());
+    (
+        sentences
+            .iter()
+            .map(|tokens| &text[tokens[0].start..tokens[tokens.len() - 1].end])
+            .collect(),
+        sentences.iter().map(Vec::len).sum(),
+    )
+}

@@ -1,0 +1,140 @@
+//! Notes in the rows of a CSV or TSV file.
+
+use std::io::{self, BufRead, Cursor, Read};
+
+use csv::{ByteRecord, ReaderBuilder};
+
+use crate::batch::Source;
+use crate::input::{BUFFER, Reader, Record, Row};
+
+/// Lines of a title that may stand above the header.
+const LONGEST_TITLE: usize = 20;
+/// A row that is put after the file. It goes missing only if a quote is left open, which would
+/// otherwise swallow the remaining notes in silence.
+const LAST_ROW: &[u8] = b"\0end";
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Tables")]
+pub struct Columns {
+    /// The column of the notes
+    #[arg(long, default_value = "text", value_name = "NAME")]
+    text_column: String,
+    /// The column that identifies a note [default: id, if there is one]
+    #[arg(long, value_name = "NAME")]
+    id_column: Option<String>,
+    /// The column that names each note's section
+    #[arg(long, value_name = "NAME")]
+    section_column: Option<String>,
+}
+
+pub struct Table {
+    rows: std::iter::Peekable<csv::ByteRecordsIntoIter<Box<dyn Read>>>,
+    header_line: usize,
+    width: usize,
+    text: usize,
+    id: Option<usize>,
+    section: Option<usize>,
+}
+
+fn rows<R: Read>(reader: R, delimiter: u8) -> csv::ByteRecordsIntoIter<R> {
+    ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(reader)
+        .into_byte_records()
+}
+
+fn column(header: &ByteRecord, name: &str) -> io::Result<Option<usize>> {
+    let is_named = |(_, cell): &(usize, &[u8])| {
+        String::from_utf8_lossy(cell).trim().to_lowercase() == name.trim().to_lowercase()
+    };
+    match header.iter().enumerate().filter(is_named).collect::<Vec<_>>()[..] {
+        [] => Ok(None),
+        [(at, _)] => Ok(Some(at)),
+        _ => Err(io::Error::other(format!("two columns are named {name}; rename one"))),
+    }
+}
+
+impl Table {
+    /// Reads up to the header: the first line that, with one of `delimiters`, has the text column.
+    pub fn open(mut reader: Reader, columns: &Columns, delimiters: &[u8]) -> io::Result<Self> {
+        let missing = |name: &str, option: &str| {
+            io::Error::other(format!(
+                "no header has a column named {name}; check {option}, --input and --encoding"
+            ))
+        };
+        for header_line in 1..=LONGEST_TITLE {
+            let mut line = Vec::new();
+            reader.read_until(b'\n', &mut line)?;
+            for &delimiter in delimiters {
+                let mut in_line = rows(line.as_slice(), delimiter);
+                let header = in_line.next().transpose()?.unwrap_or_default();
+                let Some(text) = column(&header, &columns.text_column)? else { continue };
+                let named = |name: &Option<String>, option| {
+                    name.as_ref()
+                        .map(|name| column(&header, name)?.ok_or_else(|| missing(name, option)))
+                        .transpose()
+                };
+                let id = named(&columns.id_column, "--id-column")?
+                    .map_or_else(|| column(&header, "id"), |at| Ok(Some(at)))?;
+                let section = named(&columns.section_column, "--section-column")?;
+                let rest: Box<dyn Read> =
+                    Box::new(Cursor::new(line).chain(reader).chain(&b"\n"[..]).chain(LAST_ROW));
+                let mut rows = rows(rest, delimiter).peekable();
+                rows.next();
+                return Ok(Self { rows, header_line, width: header.len(), text, id, section });
+            }
+        }
+        Err(missing(&columns.text_column, "--text-column"))
+    }
+
+    fn record(&self, cells: &ByteRecord, is_last: bool) -> Record {
+        let cell = |at: Option<usize>| {
+            at.map(|at| {
+                str::from_utf8(cells.get(at).unwrap_or_default()).map(|cell| cell.trim().to_owned())
+            })
+            .transpose()
+        };
+        let (id, section) = (cell(self.id), cell(self.section));
+        let fault = if is_last {
+            Some("a quote in this row is never closed, so the rows after it were not read")
+        } else if cells.len() <= self.text
+            || cells.iter().skip(self.width).any(|extra| !extra.trim_ascii().is_empty())
+        {
+            Some(
+                "this row's cells do not match the header's; put quotes around a note that holds a delimiter or a line break",
+            )
+        } else {
+            (id.is_err() || section.is_err()).then_some(crate::input::NOT_UTF8)
+        };
+        let line =
+            self.header_line - 1 + cells.position().map_or(1, |position| position.line() as usize);
+        let row = Row {
+            id: id.ok().flatten(),
+            section: section.ok().flatten().unwrap_or_default(),
+            fault,
+        };
+        Record {
+            line,
+            bytes: cells.get(self.text).unwrap_or_default().to_vec(),
+            row: Some(Box::new(row)),
+        }
+    }
+}
+
+impl Source for Table {
+    fn next_batch(&mut self) -> io::Result<Vec<Record>> {
+        let (mut batch, mut size) = (Vec::new(), 0);
+        while size < BUFFER
+            && let Some(cells) = self.rows.next().transpose()?
+        {
+            if cells.as_slice() != LAST_ROW && !cells.as_slice().trim_ascii().is_empty() {
+                let is_last = self.rows.peek().is_none();
+                batch.push(self.record(&cells, is_last));
+                size += cells.as_slice().len() + size_of::<Row>();
+            }
+        }
+        Ok(batch)
+    }
+}

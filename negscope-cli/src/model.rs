@@ -1,0 +1,86 @@
+//! The options that choose a model and what it looks for.
+
+use std::borrow::Cow;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use negscope_core::{CueClass, Model, Options, Workspace};
+
+#[derive(clap::Args)]
+pub struct ModelName {
+    /// A built-in model (en, en-clinical, es-clinical) or the path of a model file
+    #[arg(long, short, default_value = "en")]
+    model: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct ClassNames {
+    /// The classes of cue to find
+    #[arg(long, default_value = "negation", value_delimiter = ',', value_parser = class_parser())]
+    classes: Vec<CueClass>,
+}
+
+#[derive(clap::Args)]
+pub struct Threads {
+    /// Threads to work on; the output does not depend on it [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+fn class_parser() -> impl TypedValueParser<Value = CueClass> {
+    PossibleValuesParser::new(CueClass::ALL.map(CueClass::name)).map(|name| {
+        CueClass::ALL.into_iter().find(|class| class.name() == name).unwrap_or_default()
+    })
+}
+
+impl ModelName {
+    /// The model's bytes. A name that leads nowhere is a wrong call.
+    pub fn bytes(&self) -> Cow<'static, [u8]> {
+        if let Some(bytes) = self.model.to_str().and_then(negscope_models::by_name) {
+            return bytes.into();
+        }
+        std::fs::read(&self.model).map(Cow::from).unwrap_or_else(|error| {
+            let names: Vec<&str> = negscope_models::ALL.iter().map(|(name, _)| *name).collect();
+            crate::wrong_call(format!(
+                "{} is not a built-in model ({}), and cannot be read: {error}",
+                self.model.display(),
+                names.join(", ")
+            ))
+        })
+    }
+
+    pub fn load<'a>(&self, bytes: &'a [u8]) -> Result<Model<'a>> {
+        Model::load(bytes).with_context(|| self.model.display().to_string())
+    }
+}
+
+impl ClassNames {
+    pub fn options(&self) -> Options {
+        Options::default().with_classes(self.classes.iter().copied())
+    }
+}
+
+impl Threads {
+    /// Sizes rayon's pool. This thread is one of its workers, so `--threads 1` starts no other.
+    pub fn start(&self) -> Result<()> {
+        let threads = self.threads.map_or(0, NonZeroUsize::get);
+        Ok(rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .use_current_thread()
+            .build_global()?)
+    }
+}
+
+/// Lends `work` a workspace in memory that this thread keeps from call to call.
+pub fn with_workspace<T>(
+    model: &Model,
+    work: impl FnOnce(&mut Workspace) -> negscope_core::Result<T>,
+) -> negscope_core::Result<T> {
+    thread_local!(static MEMORY: std::cell::RefCell<Vec<u8>> = const { std::cell::RefCell::new(Vec::new()) });
+    MEMORY.with_borrow_mut(|memory| {
+        memory.resize(model.workspace_size(), 0);
+        work(&mut Workspace::new(model, memory)?)
+    })
+}

@@ -1,0 +1,45 @@
+//! `negscope rules`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use negscope_core::Model;
+use negscope_core::build::ModelDraft;
+
+use crate::model::ModelName;
+
+#[derive(clap::Args)]
+#[command(mut_arg("model", |model| model.default_value("en-clinical")))]
+pub struct Rules {
+    /// Rule files, NegEx trigger files or medspaCy ConText files; a later one overrides an earlier
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// The model file to write
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// Drop the model's own rules first
+    #[arg(long)]
+    replace: bool,
+    #[command(flatten)]
+    model: ModelName,
+}
+
+impl Rules {
+    pub fn run(self) -> Result<()> {
+        let bytes = compile(&self.model.load(&self.model.bytes())?, &self.files, self.replace)?;
+        negscope_corpus::files::replace(&self.output, |draft| std::fs::write(draft, &bytes))
+            .with_context(|| format!("cannot write {}", self.output.display()))
+    }
+}
+
+/// A model file with more rules in it.
+pub fn compile(model: &Model, files: &[PathBuf], replace: bool) -> Result<Vec<u8>> {
+    let mut draft = ModelDraft::from(model);
+    if replace {
+        draft.clinical = Some(Default::default());
+    }
+    for file in files {
+        negscope_rules::add_file(&mut draft, file)?;
+    }
+    Ok(draft.to_bytes()?)
+}

@@ -1,0 +1,44 @@
+//! A negation on one line: `[scope]` and `<cue>`, in colour if that is wanted.
+
+use std::io::{self, Write};
+
+use negscope_corpus::Negation;
+
+use super::{Role, one_line, stretches};
+
+const DIM: &str = "\x1b[2m";
+const RESET: &str = "\x1b[0m";
+
+pub fn row(
+    out: &mut impl Write,
+    place: &str,
+    text: &str,
+    negation: &Negation,
+    confidence: &str,
+    colour: bool,
+) -> io::Result<()> {
+    let paint = |style: &str, text: &str| {
+        if colour && !style.is_empty() { format!("{style}{text}{RESET}") } else { text.to_owned() }
+    };
+    write!(out, "{} ", paint(DIM, &format!("{}:", one_line(place))))?;
+    let in_scope = |role: Role| matches!(role, Role::Scope | Role::Event);
+    for run in stretches(text, negation).chunk_by(|a, b| in_scope(a.0) && in_scope(b.0)) {
+        let (open, close) = match run[0].0 {
+            Role::Plain => ("", ""),
+            Role::Cue => ("<", ">"),
+            Role::Scope | Role::Event => ("[", "]"),
+        };
+        let words: String = run.iter().map(|(role, words)| paint(style(*role), words)).collect();
+        write!(out, "{open}{words}{close}")?;
+    }
+    writeln!(out, " {}", paint(DIM, &format!("({confidence})")))
+}
+
+fn style(role: Role) -> &'static str {
+    match role {
+        Role::Plain => "",
+        Role::Cue => "\x1b[1;31m",
+        Role::Scope => "\x1b[36m",
+        Role::Event => "\x1b[4;36m",
+    }
+}

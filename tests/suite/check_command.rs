@@ -1,0 +1,156 @@
+//! `negscope check` and `negscope rules`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::negscope;
+
+/// Runs the command with `{}` standing for a folder that holds `terms.txt` and `rules.txt`.
+fn in_folder(calls: &[&str], input: &str) -> crate::support::Outcome {
+    let folder = TempDir::new().unwrap();
+    fs::write(
+        folder.path().join("terms.txt"),
+        "\u{feff}Fever\r\n\r\nchest pain\npain\ntype 2 diabetes\nfebrile\nC. diff\nCA\n",
+    )
+    .unwrap();
+    fs::write(folder.path().join("rules.txt"), "negated forward: sine").unwrap();
+    calls
+        .iter()
+        .map(|call| negscope(&call.replace("{}", folder.path().to_str().unwrap()), input))
+        .collect::<Vec<_>>()
+        .pop()
+        .unwrap()
+}
+
+#[test]
+fn a_record_is_answered_in_its_targets_order() {
+    let outcome = negscope(
+        "check --input jsonl --offsets chars",
+        r#"{"id":7,"text":"É: no h/o gout","targets":[[10,14],[0,1]],"section":null}"#,
+    );
+    let flags = |historical, present| json!({ "historical": historical, "hypothetical": false, "other_person": false, "present": present });
+    let mut expected = [flags(true, false), flags(false, true)];
+    let rest = [
+        json!({ "span": [10, 14], "status": "negated", "cue": [[3, 5]], "historical_cue": [[6, 9]] }),
+        json!({ "span": [0, 1], "status": "affirmed", "cue": [] }),
+    ];
+    expected.iter_mut().zip(rest).for_each(|(target, rest)| {
+        target.as_object_mut().unwrap().extend(rest.as_object().unwrap().clone())
+    });
+    assert_eq!(
+        serde_json::from_str::<Value>(&outcome.out).unwrap(),
+        json!({ "id": 7, "targets": expected })
+    );
+}
+
+#[test]
+fn bad_targets_are_named_and_the_note_is_not_quoted() {
+    let records = [
+        r#""targets":[[0,2],[9,3]]"#,
+        r#""targets":[[0,2],[-1,"secret"]]"#,
+        r#""x":1"#,
+        r#""targets":[],"section":3"#,
+        r#""targets":[]"#,
+    ];
+    let outcome = negscope(
+        "check --input jsonl",
+        records.map(|rest| format!("{{\"text\":\"secret\",{rest}}}\n")).concat(),
+    );
+    let lines: Vec<&str> = outcome.out.lines().collect();
+    for (line, expected) in lines.iter().zip([
+        "line 1: target 1,",
+        "line 2: target 1,",
+        "needs \\\"targets",
+        "section",
+        "{\"targets\":[]}",
+    ]) {
+        assert!(line.contains(expected), "{line}");
+    }
+    assert_eq!(
+        (outcome.status, lines.len(), (outcome.err + &outcome.out).contains("secret")),
+        (1, 5, false)
+    );
+    assert_eq!(negscope("check", "no gout").status, 2);
+}
+
+#[test]
+fn terms_are_found_whole_and_longest() {
+    let note = "No CHEST \u{a0}pain or feverfew, can't say. Afebrile. Type 1 diabetes, h/o type-2 diabetes, c. diff. Sore chest\n\nPain";
+    let expected = [
+        "CHEST pain: negated (No)",
+        "febrile: negated (A)",
+        "type-2 diabetes: affirmed, historical (h/o)",
+        "c. diff: affirmed, historical (h/o)",
+        "Pain: affirmed",
+    ];
+    let found = in_folder(&["check --terms {}/terms.txt --format text"], note).out;
+    assert_eq!(
+        found.lines().map(|line| line.trim_start_matches("stdin: ")).collect::<Vec<_>>(),
+        expected
+    );
+}
+
+#[test]
+fn tables_give_a_row_for_each_target() {
+    let expected = "id,start,end,target,term,status,present,historical,hypothetical,other_person,cue,historical_cue,hypothetical_cue,other_person_cue,error\n\
+        '=1+1,0,5,fever,Fever,negated,false,false,false,false,'-ve,,,,\n\
+        b,8,12,pain,pain,affirmed,true,false,false,false,,,,,\n";
+    for (input, table) in [
+        ("csv", "MRN,Note\n=1+1,fever -ve\nb,\"ok, so\n\npain\"\nc,well\n"),
+        (
+            "csv",
+            "\u{feff}Export of May\r\n\r\nmrn;NOTE \r\n=1+1;fever -ve\r\n;\r\nb;\"ok, so\n\npain\"",
+        ),
+        ("tsv", "note\tmrn\nfever -ve\t=1+1\nok, so, pain\tb\n"),
+    ] {
+        let outcome = in_folder(
+            &[&format!(
+                "check --terms {{}}/terms.txt --input {input} --format csv --text-column note --id-column mrn"
+            )],
+            table,
+        );
+        assert_eq!((outcome.out.as_str(), outcome.status), (expected, 0), "{table}");
+    }
+}
+
+#[test]
+fn a_broken_table_loses_nothing_in_silence() {
+    for (table, expected) in [
+        ("id,text\n1,no fever, no pain\n2,fever\n", "line 2: this row's cells do not match"),
+        ("id,text\n1,fever\n2,\"no fever\n3,pain\n", "line 3: a quote in this row is never closed"),
+        ("id,note\n1,fever\n", "no header has a column named text"),
+    ] {
+        let outcome = in_folder(&["check --terms {}/terms.txt --input csv"], table);
+        assert!(
+            outcome.status == 1 && outcome.err.contains(expected) && outcome.out.contains(expected),
+            "{}",
+            outcome.err
+        );
+    }
+}
+
+#[test]
+fn rules_work_from_a_file_and_from_a_compiled_model() {
+    let expected = "stdin: fever: negated (Sine)\nstdin: pain: negated (no)\n";
+    let check = "check --terms {}/terms.txt --format text";
+    assert_eq!(
+        in_folder(&[&format!("{check} --rules {{}}/rules.txt")], "Sine fever. no pain").out,
+        expected
+    );
+    assert_eq!(
+        in_folder(
+            &["rules {}/rules.txt -o {}/site.nsm", &format!("{check} -m {{}}/site.nsm")],
+            "Sine fever. no pain"
+        )
+        .out,
+        expected
+    );
+    let replaced = in_folder(
+        &["rules {}/rules.txt --replace -o {}/site.nsm", &format!("{check} -m {{}}/site.nsm")],
+        "Sine fever. no pain",
+    )
+    .out;
+    assert_eq!(replaced, expected.replace("negated (no)", "affirmed"));
+}

@@ -1,0 +1,61 @@
+//! Every kernel that this CPU can run matches the plain one, bit for bit.
+
+use fastrand::Rng;
+use negscope_core::build::{LayerShape, ModelDraft};
+use negscope_core::{Kernel, Model};
+
+use crate::support::{EN, with_workspace};
+
+fn assert_kernels_agree(model: &Model, rows: &[u32]) {
+    let bits = |kernel| -> Vec<u32> {
+        with_workspace(model, |workspace| {
+            workspace.set_kernel(kernel);
+            workspace
+                .scope_logits(rows)
+                .unwrap()
+                .iter()
+                .flatten()
+                .map(|logit| logit.to_bits())
+                .collect()
+        })
+    };
+    let expected = bits(Kernel::PLAIN);
+    assert!(!expected.is_empty());
+    for kernel in Kernel::available() {
+        assert_eq!(bits(kernel), expected, "{}", kernel.name());
+    }
+}
+
+#[test]
+fn on_awkward_sizes() {
+    let mut rng = Rng::with_seed(1);
+    for (width, units) in [(1, 1), (3, 15), (4, 16), (5, 17), (31, 63), (50, 65), (67, 100)] {
+        let (window, lstm) =
+            (LayerShape::Window { left: 2, right: 1, units }, LayerShape::BiLstm { units });
+        for layers in [&[][..], &[window], &[lstm], &[window, lstm, window]] {
+            let bytes =
+                ModelDraft::with_random_scopes(20, width, layers, || rng.f32()).to_bytes().unwrap();
+            let model = Model::load(&bytes).unwrap();
+            for tokens in [1, 2, 3, 7, 24, 25, 53] {
+                assert_kernels_agree(
+                    &model,
+                    &(0..tokens).map(|_| rng.u32(..20)).collect::<Vec<_>>(),
+                );
+            }
+        }
+    }
+}
+
+/// The largest weights times the largest activations, where a 16-bit sum could saturate.
+#[test]
+fn on_extreme_values() {
+    for extreme in [0.0, 1.0] {
+        let bytes = ModelDraft::with_random_scopes(2, 300, &[], || extreme).to_bytes().unwrap();
+        assert_kernels_agree(&Model::load(&bytes).unwrap(), &[0, 1, 1, 0, 1]);
+    }
+}
+
+#[test]
+fn on_the_built_in_model() {
+    assert_kernels_agree(&EN, &(0..240).map(|row| row % 13).collect::<Vec<_>>());
+}

@@ -1,0 +1,14 @@
+//! negscope as its users meet it: through Rust, C and the command.
+
+mod accuracy;
+mod c_abi;
+mod check_command;
+mod clinical;
+mod command;
+mod corpora;
+mod cues;
+mod kernels;
+mod model_file;
+mod pipeline;
+mod support;
+mod text;
