@@ -19,7 +19,7 @@ static void print(const char *name, const char *text, const negscope_span *spans
 
 int main(int argc, char **argv) {
     const char *text = argc > 1 ? argv[1] : "He was not driving the car and she left to go home.";
-    static char model_memory[1 << 14], workspace_memory[1 << 20], buffer[1 << 14];
+    static char model_memory[1 << 14], workspace_memory[1 << 21], buffer[1 << 14];
     const negscope_model *model;
     negscope_workspace *workspace;
     check(negscope_model_builtin("en", model_memory, sizeof model_memory, &model));

@@ -28,6 +28,18 @@
 // It is possible, suspected or not yet excluded.
 #define NEGSCOPE_UNCERTAIN 2
 
+// Spans count the tokens that spaces divide, from 0. Only `negscope_compare` takes this unit.
+#define NEGSCOPE_UNIT_TOKENS 3
+
+// Only the reference has the negation.
+#define NEGSCOPE_DROPPED 0
+
+// Only the hypothesis has it.
+#define NEGSCOPE_ADDED 1
+
+// The hypothesis negates something else.
+#define NEGSCOPE_MOVED 2
+
 // A negation by the CD-SCO guidelines: "not", "no longer", the "un" of "unfair".
 #define NEGSCOPE_CLASS_NEGATION 1
 
@@ -105,6 +117,75 @@ typedef struct negscope_finding {
   size_t reserved[3];
 } negscope_finding;
 
+// Running text, or a decoder's tokens with spaces between them. SentencePiece pieces, "@@" pieces
+// and Moses escapes are read as the words that they spell.
+typedef struct negscope_text {
+  // Its bytes.
+  const char *data;
+  // The number of bytes.
+  size_t size;
+} negscope_text;
+
+// How to report differences. Every field but `size` has its default at zero.
+typedef struct negscope_compare_options {
+  // sizeof(negscope_compare_options).
+  size_t size;
+  // The NEGSCOPE_UNIT_ that spans count.
+  uint32_t unit;
+} negscope_compare_options;
+
+// A negation that was dropped, added or moved. The spans of a text that lacks it are empty.
+typedef struct negscope_difference {
+  // The cue in the reference.
+  struct negscope_span reference_cue;
+  // The word that it negates; empty if none stands near.
+  struct negscope_span reference_negated;
+  // The cue in the hypothesis.
+  struct negscope_span hypothesis_cue;
+  // The word that it negates; empty if none stands near.
+  struct negscope_span hypothesis_negated;
+  // NEGSCOPE_DROPPED, NEGSCOPE_ADDED or NEGSCOPE_MOVED.
+  uint32_t kind;
+  // From 0 to 1: how sure it is that the meaning changed.
+  float severity;
+} negscope_difference;
+
+// How one hypothesis's negations differ from the reference's.
+typedef struct negscope_comparison {
+  // The differences, which lie in the result buffer; NULL if there is no buffer.
+  const struct negscope_difference *differences;
+  // The number of differences.
+  size_t count;
+  // From 0 to 1. Two texts with no negation score 0, however much they differ.
+  float mismatch;
+  // The mismatch is 0.5 or more.
+  bool error;
+} negscope_comparison;
+
+// The negations of a text. If you count a source yourself, set `words` and leave `implied` at 0.
+typedef struct negscope_tally {
+  // Negating words, such as "not" and "kein".
+  size_t words;
+  // Affixes and words that imply a negation, which a translation may or may not spell out.
+  size_t implied;
+} negscope_tally;
+
+// A hypothesis beside the tally of its source.
+typedef struct negscope_features {
+  // The hypothesis's own negations.
+  struct negscope_tally tally;
+  // The tokens in the scopes of its negating words.
+  size_t scope_tokens;
+  // Its negating words less the source's.
+  ptrdiff_t difference;
+  // The lowest confidence among those negations, or 1 with none.
+  float confidence;
+  // From 0 to 1. Implied negations on either side excuse a difference.
+  float mismatch;
+  // The mismatch is 0.5 or more.
+  bool error;
+} negscope_features;
+
 // What to look for. Every field but `size` has its default at zero.
 typedef struct negscope_options {
   // sizeof(negscope_options).
@@ -127,6 +208,34 @@ typedef struct negscope_cursor {
   size_t opaque[4];
 } negscope_cursor;
 
+// One positive statement that a negation may imply.
+typedef struct negscope_interpretation {
+  // The statement, such as "John eats something, but not meat.", ending in NUL.
+  const char *text;
+  // Its bytes, without the NUL.
+  size_t text_size;
+  // The words of the role that it takes as denied.
+  struct negscope_span span;
+  // That role, ending in NUL: PropBank's, such as "ARG0" or "ARGM-TMP", or "V".
+  char role[16];
+  // From 0, surely false, to 5, surely true.
+  float score;
+} negscope_interpretation;
+
+// What a negated verb implies. All of it lies in the result buffer.
+typedef struct negscope_reading {
+  // The negated verb.
+  struct negscope_span verb;
+  // The sentence made positive, ending in NUL.
+  const char *counterpart;
+  // Its bytes, without the NUL.
+  size_t counterpart_size;
+  // The interpretations, the best first.
+  const struct negscope_interpretation *interpretations;
+  // The number of interpretations.
+  size_t count;
+} negscope_reading;
+
 // One negation. Each list of spans is in order and lies in the result buffer.
 typedef struct negscope_negation {
   // The words or affix that negate: one span, or two for the likes of "neither ... nor".
@@ -143,6 +252,8 @@ typedef struct negscope_negation {
   size_t event_count;
   // The sentence or, of a very long one, the part that was read for this cue.
   struct negscope_span sentence;
+  // From `negscope_interpret`, what a negated verb implies; otherwise NULL.
+  const struct negscope_reading *reading;
   // From 0 to 1: the cue's probability times that of the least certain word of the scope.
   float confidence;
   // One of the NEGSCOPE_CLASS_ bits.
@@ -160,6 +271,32 @@ typedef struct negscope_results {
   // After either of those: a size of buffer that holds the next negation.
   size_t needed;
 } negscope_results;
+
+// A stretch of the text with a name: a word and its tag, a phrase and its category, or a role.
+typedef struct negscope_labelled {
+  // Its place, in bytes.
+  struct negscope_span span;
+  // Its name, ending in NUL.
+  char label[16];
+} negscope_labelled;
+
+// One negated verb of a sentence, as your parser gives it.
+typedef struct negscope_parse {
+  // sizeof(negscope_parse).
+  size_t size;
+  // The tokens in order, split as the Penn Treebank splits them, with its tags.
+  const struct negscope_labelled *words;
+  // The number of words.
+  size_t word_count;
+  // The tree's phrases, each before those inside it. With none, they are guessed from the roles.
+  const struct negscope_labelled *phrases;
+  // The number of phrases.
+  size_t phrase_count;
+  // The verb's PropBank roles in order, "V" and "ARGM-NEG" among them.
+  const struct negscope_labelled *roles;
+  // The number of roles; at most 24.
+  size_t role_count;
+} negscope_parse;
 
 // The call did all that was asked.
 #define NEGSCOPE_OK 0
@@ -212,6 +349,12 @@ typedef struct negscope_results {
 // The library is at fault.
 #define NEGSCOPE_INTERNAL_ERROR 16
 
+// The input is past a limit that the manual states.
+#define NEGSCOPE_PAST_LIMIT 17
+
+// The roles that you gave have no verb, or no negation of it.
+#define NEGSCOPE_NO_NEGATED_VERB 18
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -230,6 +373,58 @@ negscope_status negscope_check(struct negscope_workspace *workspace,
                                struct negscope_finding *findings,
                                size_t *bad_target);
 
+// Compares `count` English hypotheses with their reference, and fills `count` comparisons.
+//
+// `options` may be NULL. If you want only the mismatches, pass NULL and 0 for `buffer`. Otherwise
+// the differences go there; after NEGSCOPE_RESULTS_TOO_SMALL, `*needed` is a size that holds them
+// all. `needed` may be NULL. After any failure the comparisons mean nothing.
+negscope_status negscope_compare(struct negscope_workspace *workspace,
+                                 struct negscope_text reference,
+                                 const struct negscope_text *hypotheses,
+                                 size_t count,
+                                 const struct negscope_compare_options *options,
+                                 struct negscope_comparison *comparisons,
+                                 void *buffer,
+                                 size_t buffer_size,
+                                 size_t *needed);
+
+// Counts the negations of a text in the language of the workspace's model. For a source, that can
+// be one of the built-in cue lists: "de-cues", "es-cues" or "fr-cues".
+negscope_status negscope_count(struct negscope_workspace *workspace,
+                               struct negscope_text text,
+                               struct negscope_tally *tally);
+
+// Fills `count` features for `count` hypotheses of one source, for a decoder that has no reference.
+// After any failure the features mean nothing.
+negscope_status negscope_compare_source(struct negscope_workspace *workspace,
+                                        struct negscope_tally source,
+                                        const struct negscope_text *hypotheses,
+                                        size_t count,
+                                        struct negscope_features *features);
+
+// As `negscope_tag`, and each negation of a verb also has its `reading`.
+//
+// A reading needs about twenty times the length of its sentence; `results->needed` gives a size that is enough.
+negscope_status negscope_interpret(struct negscope_workspace *workspace,
+                                   const char *text,
+                                   size_t text_size,
+                                   const struct negscope_options *options,
+                                   const struct negscope_cursor *from,
+                                   void *buffer,
+                                   size_t buffer_size,
+                                   struct negscope_results *results);
+
+// Interprets one negated verb from your own tokens, tags, tree and roles, and lays the reading out
+// in `buffer`. After NEGSCOPE_RESULTS_TOO_SMALL, `*needed` is a size that is enough.
+negscope_status negscope_interpret_parse(struct negscope_workspace *workspace,
+                                         const char *text,
+                                         size_t text_size,
+                                         const struct negscope_parse *parse,
+                                         void *buffer,
+                                         size_t buffer_size,
+                                         const struct negscope_reading **reading,
+                                         size_t *needed);
+
 // The bytes of memory that a model needs besides its file. Later releases may need more.
 size_t negscope_model_size(void);
 
@@ -241,7 +436,8 @@ negscope_status negscope_model_load(const void *file,
                                     size_t memory_size,
                                     const struct negscope_model **model);
 
-// As `negscope_model_load`, for a model that is built in: "en", "en-clinical" or "es-clinical".
+// As `negscope_model_load`, for a model that is built in: "en", "en-tiny", "en-clinical",
+// "es-clinical", or one of the cue lists "de-cues", "es-cues" and "fr-cues".
 negscope_status negscope_model_builtin(const char *name,
                                        void *memory,
                                        size_t memory_size,
@@ -254,7 +450,7 @@ const char *negscope_status_message(negscope_status status);
 //
 // `options` may be NULL. Pass NULL for `from` to begin a text. If the buffer fills, the call returns
 // NEGSCOPE_MORE: use the results, and call again with `&results->next`. The answers do not depend
-// on the buffer's size; a negation takes about 150 bytes, and 16 KiB always holds one.
+// on the buffer's size; a negation takes about 160 bytes, and 16 KiB always holds one.
 negscope_status negscope_tag(struct negscope_workspace *workspace,
                              const char *text,
                              size_t text_size,

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use negscope_core::{Model, Span, Unit};
 use negscope_corpus::analysis::{self, Instance};
-use negscope_corpus::measures::Scores;
+use negscope_corpus::measures::{Rates, Scores};
+use negscope_corpus::propbank::{self, RoleScores};
 use negscope_corpus::{Negation, Passage, Task, files, sem, tag_accuracy};
 use rayon::prelude::*;
 use serde_json::json;
@@ -34,6 +35,9 @@ pub struct Eval {
     /// Score parts of speech, and not negations
     #[arg(long, conflicts_with_all = ["gold_cues", "errors"])]
     tags: bool,
+    /// Score the roles of negated verbs, on corpora in PropBank's CoNLL columns
+    #[arg(long, requires = "corpora", conflicts_with_all = ["system", "gold_cues", "errors", "tags"])]
+    roles: bool,
     /// What to write
     #[arg(long, default_value = "text", requires_if("html", "errors"))]
     format: Format,
@@ -60,6 +64,9 @@ impl Eval {
         let bytes = self.model.bytes();
         let model = self.model.load(&bytes)?;
         self.threads.start()?;
+        if self.roles {
+            return self.write_role_scores(&mut io::stdout(), &model);
+        }
         let gold = if self.corpora.is_empty() {
             files::decode(io::stdin()).and_then(|file| sem::parse(&file)).context("stdin")?
         } else {
@@ -70,8 +77,11 @@ impl Eval {
         if self.tags {
             return self.write_tag_accuracy(out, &model, &gold);
         }
-        let task =
-            Task { options: self.classes.options(), gold_cues: self.gold_cues || self.errors };
+        let task = Task {
+            options: self.classes.options(),
+            gold_cues: self.gold_cues || self.errors,
+            interpret: false,
+        };
         let predictions = self.predictions(&model, task, &gold)?;
         if self.errors {
             return self.write_errors(out, &model, task, &gold, &predictions);
@@ -138,6 +148,27 @@ impl Eval {
             ),
             _ => writeln!(out, "{} of {} tags are right: {accuracy:.2}%", counts.tp, counts.gold),
         }?)
+    }
+
+    fn write_role_scores(&self, out: &mut impl Write, model: &Model) -> Result<()> {
+        let corpora = self.corpora.iter().map(|path| propbank::read(path));
+        let sentences = corpora.collect::<Result<Vec<_>, _>>()?.concat();
+        let scores = with_workspace(model, |workspace| RoleScores::of(workspace, &sentences))?;
+        ensure!(scores.roles.gold > 0, "the corpus has no negated verb");
+        if self.format == Format::Json {
+            return Ok(writeln!(out, "{}", serde_json::to_string(&scores)?)?);
+        }
+        for (name, counts) in
+            [("all roles", scores.roles), ("without NEG and MOD", scores.without_neg_and_mod)]
+        {
+            let Rates { precision, recall, f1 } = counts.rates();
+            writeln!(
+                out,
+                "{name:20} {:5} spans, precision {precision:.2}, recall {recall:.2}, F1 {f1:.2}",
+                counts.gold
+            )?;
+        }
+        Ok(())
     }
 
     fn write_errors(

@@ -67,8 +67,19 @@ impl Record {
             .map_err(|lines| Fault { line: Some(self.line + lines), message: NOT_UTF8.to_owned() })
     }
 
+    /// Each line with its number.
+    pub fn rows(&self) -> Result<Vec<(usize, &str)>, Fault> {
+        Ok((self.line..).zip(self.text()?.lines()).collect())
+    }
+
     pub fn fault(&self, message: impl ToString) -> Fault {
         Fault { line: Some(self.line), message: message.to_string() }
+    }
+}
+
+impl From<negscope_corpus::Error> for Fault {
+    fn from(error: negscope_corpus::Error) -> Self {
+        Self { line: error.line(), message: error.message().to_owned() }
     }
 }
 

@@ -20,6 +20,16 @@ pub struct JsonRecord<'a> {
     pub targets: Option<&'a RawValue>,
     #[serde(borrow)]
     pub section: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub hypothesis: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub reference: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub source: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub language: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub source_negations: Option<&'a RawValue>,
 }
 
 fn even_if_null<'de, D: Deserializer<'de>>(
@@ -40,10 +50,19 @@ impl<'a> JsonRecord<'a> {
     }
 
     pub fn text(&self, record: &Record) -> Result<Cow<'a, str>, Fault> {
-        self.text.and_then(string).ok_or_else(|| {
-            record.fault("the record needs a \"text\" that is a string of whole characters")
-        })
+        string_field(self.text, "text", record)
     }
+}
+
+/// The text of a field that the record must have.
+pub fn string_field<'a>(
+    raw: Option<&'a RawValue>,
+    name: &str,
+    record: &Record,
+) -> Result<Cow<'a, str>, Fault> {
+    raw.and_then(string).ok_or_else(|| {
+        record.fault(format!("the record needs a \"{name}\" that is a string of whole characters"))
+    })
 }
 
 /// A JSON string's text, borrowed unless it has escapes.

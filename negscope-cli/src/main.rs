@@ -3,6 +3,7 @@
 mod batch;
 mod bench;
 mod check;
+mod compare;
 mod eval;
 mod input;
 mod json;
@@ -32,8 +33,12 @@ struct Cli {
 enum Command {
     /// Find the negations in text
     Tag(tag::Tag),
+    /// Find the negations, and what each negated verb implies
+    Interpret(tag::Tag),
     /// Say whether each finding in a clinical note is affirmed, negated or uncertain
     Check(check::Check),
+    /// Find the negations that a translation dropped, added or moved
+    Compare(compare::Compare),
     /// Compile a site's clinical rules into a model file
     Rules(rules::Rules),
     /// Score a model, or a file of predictions, with the *SEM 2012 measures
@@ -49,8 +54,10 @@ fn wrong_call(message: impl std::fmt::Display) -> ! {
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
-        Command::Tag(tag) => tag.run(),
+        Command::Tag(tag) => tag.run(false),
+        Command::Interpret(tag) => tag.run(true),
         Command::Check(check) => check.run(),
+        Command::Compare(compare) => compare.run(),
         Command::Rules(rules) => rules.run().map(|()| ExitCode::SUCCESS),
         Command::Eval(eval) => eval.run().map(|()| ExitCode::SUCCESS),
         Command::Bench(bench) => bench.run().map(|()| ExitCode::SUCCESS),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -10,7 +10,7 @@ use negscope_core::{CueClass, Model, Options, Workspace};
 
 #[derive(clap::Args)]
 pub struct ModelName {
-    /// A built-in model (en, en-clinical, es-clinical) or the path of a model file
+    /// A built-in model (en, en-tiny, en-clinical, es-clinical) or the path of a model file
     #[arg(long, short, default_value = "en")]
     model: PathBuf,
 }
@@ -35,20 +35,24 @@ fn class_parser() -> impl TypedValueParser<Value = CueClass> {
     })
 }
 
+/// The bytes of a built-in model or a file. A name that leads nowhere is a wrong call.
+pub fn bytes(name: &Path) -> Cow<'static, [u8]> {
+    if let Some(bytes) = name.to_str().and_then(negscope_models::by_name) {
+        return bytes.into();
+    }
+    std::fs::read(name).map(Cow::from).unwrap_or_else(|error| {
+        let names: Vec<&str> = negscope_models::ALL.iter().map(|(name, _)| *name).collect();
+        crate::wrong_call(format!(
+            "{} is not a built-in model ({}), and cannot be read: {error}",
+            name.display(),
+            names.join(", ")
+        ))
+    })
+}
+
 impl ModelName {
-    /// The model's bytes. A name that leads nowhere is a wrong call.
     pub fn bytes(&self) -> Cow<'static, [u8]> {
-        if let Some(bytes) = self.model.to_str().and_then(negscope_models::by_name) {
-            return bytes.into();
-        }
-        std::fs::read(&self.model).map(Cow::from).unwrap_or_else(|error| {
-            let names: Vec<&str> = negscope_models::ALL.iter().map(|(name, _)| *name).collect();
-            crate::wrong_call(format!(
-                "{} is not a built-in model ({}), and cannot be read: {error}",
-                self.model.display(),
-                names.join(", ")
-            ))
-        })
+        bytes(&self.model)
     }
 
     pub fn load<'a>(&self, bytes: &'a [u8]) -> Result<Model<'a>> {
@@ -80,7 +84,11 @@ pub fn with_workspace<T>(
 ) -> negscope_core::Result<T> {
     thread_local!(static MEMORY: std::cell::RefCell<Vec<u8>> = const { std::cell::RefCell::new(Vec::new()) });
     MEMORY.with_borrow_mut(|memory| {
-        memory.resize(model.workspace_size(), 0);
+        let size = model.workspace_size();
+        if memory.len() < size {
+            // Fresh zeros cost nothing until a stage touches them.
+            *memory = vec![0; size];
+        }
         work(&mut Workspace::new(model, memory)?)
     })
 }

@@ -1,11 +1,13 @@
 //! Which of the lexicon's candidates are cues.
 
+use core::cmp::Reverse;
+
 use crate::arena::Arena;
 use crate::lexicon::{Candidate, CueClass, Doubt};
 use crate::nn::activation::probability;
 use crate::tagger::Engine;
 use crate::text::Token;
-use crate::{Classes, Key, Model};
+use crate::{Key, Model, Options};
 
 /// The classifier gives each token a logit for being in a cue of each class.
 pub(crate) const LABELS: usize = CueClass::ALL.len();
@@ -36,14 +38,14 @@ impl<'a> CueFinder<'a> {
         self.claimed[..tokens].fill(0);
     }
 
-    /// The next cue of one of `classes`. Cues of other classes still hide what they cover, which is
+    /// The next cue of a class that is asked for. Cues of other classes still hide what they cover, which is
     /// how `not only` silences `not`.
     pub fn next(
         &mut self,
         model: &Model,
         text: &[u8],
         tokens: &[Token],
-        classes: Classes,
+        options: Options,
         engine: &mut Engine,
     ) -> Option<Cue> {
         loop {
@@ -54,35 +56,41 @@ impl<'a> CueFinder<'a> {
                     .position(|token| model.lexicon.may_open(text, token))?;
             self.next = at + 1;
             if self.claimed[at] == 0
-                && let Some(cue) = self.best_at(model, text, tokens, at, engine)
+                && let Some(cue) = self.best_at(model, text, tokens, at, options, engine)
             {
                 self.next = cue.candidate.opening.end;
                 if let Some(closing) = cue.candidate.closing {
                     self.claimed[closing] = 1;
                 }
-                if classes.contains(cue.candidate.class) {
+                if options.classes.contains(cue.candidate.class) {
                     return Some(cue);
                 }
             }
         }
     }
 
-    /// The longest candidate that holds and, of equally long ones, the likeliest.
+    /// The longest candidate that holds and, of equally long ones, the likeliest and then the closest.
     fn best_at(
         &mut self,
         model: &Model,
         text: &[u8],
         tokens: &[Token],
         at: usize,
+        options: Options,
         engine: &mut Engine,
     ) -> Option<Cue> {
-        let rank = |cue: &Cue| (cue.candidate.tokens().count(), cue.confidence);
+        let rank = |cue: &Cue| {
+            (cue.candidate.tokens().count(), cue.confidence, Reverse(cue.candidate.closing))
+        };
         let mut best: Option<Cue> = None;
         model.lexicon.candidates(text, tokens, at, model.text.reach(), |candidate| {
-            let cue = Cue {
-                confidence: self.confidence(model, text, tokens, &candidate, engine),
-                candidate,
+            let is_taken = options.all_in_questions && candidate.doubt == Doubt::InQuestions;
+            let confidence = if is_taken {
+                1.0
+            } else {
+                self.confidence(model, text, tokens, &candidate, engine)
             };
+            let cue = Cue { confidence, candidate };
             if cue.confidence > 0.5 && best.as_ref().is_none_or(|best| rank(&cue) > rank(best)) {
                 best = Some(cue);
             }

@@ -44,6 +44,23 @@ pub enum Error {
     /// A cue that the caller gave has no parts, or too many.
     #[error("a cue must have 1 to {} spans, and begin on a token", crate::scope::MAX_CUE_SPANS)]
     BadCue,
+    /// The caller's roles do not say which verb is negated, or by what.
+    #[error("the roles need a V and an ARGM-NEG, each on words of its own")]
+    NoNegatedVerb,
+    /// The buffer given for a call's output is too small.
+    #[error("the output does not fit; give it room for {needed}")]
+    OutputTooSmall {
+        /// The length that is enough.
+        needed: usize,
+    },
+    /// The input is past one of the library's limits.
+    #[error("there are more than {limit} {what}; divide the input")]
+    PastLimit {
+        /// What there is too much of.
+        what: &'static str,
+        /// The most that is allowed.
+        limit: usize,
+    },
 }
 
 /// Refuses a model whose `field` fails a check.

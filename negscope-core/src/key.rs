@@ -38,6 +38,11 @@ impl Key {
         Self(u64::MAX).absorb(number)
     }
 
+    /// The key of a name, in which every byte counts as it is.
+    pub(crate) fn of_bytes(name: &[u8]) -> Self {
+        (0..=name.len()).step_by(8).fold(Self(1), |key, at| key.absorb(eight_bytes(name, at)))
+    }
+
     /// The key of this phrase with one more word.
     #[inline]
     pub fn then(self, word: Self) -> Self {

@@ -32,6 +32,7 @@ mod arena;
 mod chars;
 mod error;
 mod key;
+mod label;
 mod offsets;
 mod span;
 
@@ -39,13 +40,17 @@ mod format;
 mod kernel;
 pub mod text;
 
+mod dictionary;
+pub mod english;
 pub mod lexicon;
 mod nn;
+mod svr;
 
 mod features;
 mod tagger;
 
 mod cue;
+pub mod roles;
 pub mod scope;
 mod tags;
 
@@ -55,6 +60,9 @@ mod segment;
 mod workspace;
 
 pub mod clinical;
+#[cfg(feature = "compare")]
+pub mod compare;
+pub mod interpret;
 
 #[cfg(feature = "build")]
 pub mod build;
@@ -64,6 +72,7 @@ pub use features::Feature;
 pub use format::FORMAT_VERSION;
 pub use kernel::Kernel;
 pub use key::Key;
+pub use label::{Label, Labelled};
 pub use lexicon::{Classes, CueClass};
 pub use model::Model;
 pub use nn::Logits;

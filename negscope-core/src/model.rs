@@ -1,10 +1,13 @@
 //! A model file, checked once and then used where it lies.
 
 use crate::clinical::ClinicalStage;
+use crate::dictionary::Dictionary;
 use crate::error::check;
 use crate::format::{Reader, Section};
 use crate::lexicon::Lexicon;
+use crate::roles::RoleStage;
 use crate::scope::ScopeStage;
+use crate::svr::Svr;
 use crate::tagger::Tagger;
 use crate::tags::TagStage;
 use crate::text::TextRules;
@@ -19,6 +22,9 @@ pub struct Model<'a> {
     pub(crate) cues: Option<Tagger<'a>>,
     pub(crate) scopes: Option<ScopeStage<'a>>,
     pub(crate) clinical: Option<ClinicalStage<'a>>,
+    pub(crate) dictionary: Option<Dictionary<'a>>,
+    pub(crate) roles: Option<RoleStage<'a>>,
+    pub(crate) scores: Option<Svr<'a>>,
 }
 
 impl<'a> Model<'a> {
@@ -41,6 +47,9 @@ impl<'a> Model<'a> {
             cues: reader.section(Section::Cues, |reader| Tagger::read(reader, cue::LABELS))?,
             scopes: reader.section(Section::Scopes, ScopeStage::read)?,
             clinical: reader.section(Section::Clinical, ClinicalStage::read)?,
+            dictionary: reader.section(Section::Dictionary, Dictionary::read)?,
+            roles: reader.section(Section::Roles, RoleStage::read)?,
+            scores: reader.section(Section::Scores, Svr::read)?,
         };
         reader.finish()?;
         check(!model.cues.as_ref().is_some_and(Tagger::needs_tags), "cue classifier")?;
@@ -49,6 +58,7 @@ impl<'a> Model<'a> {
                 || !model.scopes.as_ref().is_some_and(|scopes| scopes.tagger.needs_tags()),
             "scope network",
         )?;
+        check(model.roles.is_none() || model.tags.is_some(), "role labeller")?;
         let asks_network = model.clinical.is_some_and(|stage| stage.settings.veto_below.is_some());
         check(
             !asks_network

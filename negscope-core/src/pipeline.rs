@@ -3,6 +3,7 @@
 use heapless::Vec;
 
 use crate::cue::Cue;
+use crate::interpret::Reading;
 use crate::scope::{Reach, ScopeStage};
 use crate::segment::{Cursor, Source};
 use crate::{Classes, CueClass, Result, Span, Workspace};
@@ -15,6 +16,8 @@ pub struct Options {
     pub classes: Classes,
     /// Leave scopes and events empty, and skip the network that finds them.
     pub cues_only: bool,
+    /// Report every `not` of a question, though most of them deny nothing.
+    pub all_in_questions: bool,
 }
 
 impl Options {
@@ -37,6 +40,8 @@ pub struct Negation<'a> {
     pub class: CueClass,
     /// The words or affix that negate: one span, or two for the likes of `neither … nor`.
     pub cue: &'a [Span],
+    /// Whether the cue is only part of a word.
+    pub is_affix: bool,
     /// What is negated. It leaves the cue out, can have gaps, and is empty for a lone `No.`
     pub scope: &'a [Span],
     /// The negated event or property, where the sentence states it as fact.
@@ -52,7 +57,7 @@ pub struct Negation<'a> {
 pub struct Negations<'w, 'a> {
     workspace: &'w mut Workspace<'a>,
     source: Source<'w>,
-    classes: Classes,
+    options: Options,
     scopes: Option<&'a ScopeStage<'a>>,
     cursor: Cursor,
     cue: Vec<Span, 2>,
@@ -66,8 +71,7 @@ impl<'w, 'a> Negations<'w, 'a> {
         cursor: Cursor,
     ) -> Result<Self> {
         let scopes = if options.cues_only { None } else { Some(workspace.scope_stage()?) };
-        let mut negations =
-            Self { workspace, source, classes: options.classes, scopes, cursor, cue: Vec::new() };
+        let mut negations = Self { workspace, source, options, scopes, cursor, cue: Vec::new() };
         negations.read_segment();
         Ok(negations)
     }
@@ -75,9 +79,11 @@ impl<'w, 'a> Negations<'w, 'a> {
     /// The next negation, or `None` at the end of the text.
     #[expect(clippy::should_implement_trait, reason = "the item borrows from the iterator")]
     pub fn next(&mut self) -> Option<Negation<'_>> {
+        self.cue.clear();
         let Cue { candidate, confidence } = self.next_cue()?;
         let sentence = self.workspace.segment.span();
         self.cue = candidate.spans;
+        let is_affix = self.workspace.segment.splits(candidate.opening.start, &self.cue);
         let reach = match self.scopes {
             Some(stage) => {
                 self.workspace.reach(stage, self.source.text(), candidate.opening.start, &self.cue)
@@ -88,11 +94,23 @@ impl<'w, 'a> Negations<'w, 'a> {
         Some(Negation {
             class: candidate.class,
             cue: &self.cue,
+            is_affix,
             scope: reach.scope,
             event: reach.event,
             confidence,
             sentence,
         })
+    }
+
+    /// What the negation that [`Self::next`] gave last implies, or `None` if it negates no verb. The
+    /// sentences go into `buffer`; ten times the length of the sentence is nearly always enough.
+    ///
+    /// # Errors
+    ///
+    /// The model cannot interpret, or [`Error::OutputTooSmall`](crate::Error::OutputTooSmall) says
+    /// how many bytes `buffer` needs. The call can then be repeated.
+    pub fn interpret<'b>(&mut self, buffer: &'b mut [u8]) -> Result<Option<Reading<'b>>> {
+        self.workspace.interpret_cue(self.source.text(), &self.cue, buffer)
     }
 
     /// Where [`Workspace::resume`] would go on with the negation that [`Self::next`] gives next.
@@ -104,7 +122,7 @@ impl<'w, 'a> Negations<'w, 'a> {
         loop {
             let Workspace { model, segment, cues, engine, .. } = &mut *self.workspace;
             while let Some(cue) =
-                cues.next(model, self.source.text(), segment.tokens(), self.classes, engine)
+                cues.next(model, self.source.text(), segment.tokens(), self.options, engine)
                 && cue.candidate.opening.start < segment.own_tokens
             {
                 let opening = cue.candidate.spans[0];

@@ -2,7 +2,7 @@
 
 use crate::Span;
 use crate::arena::Arena;
-use crate::text::{Sentence, TextRules, Token, Tokens};
+use crate::text::{Sentence, TextRules, Token, Tokens, span_of};
 
 /// Where tokens come from.
 #[derive(Clone, Copy, Debug)]
@@ -98,10 +98,12 @@ impl<'a> Segment<'a> {
         &mut self.buffer[..self.count]
     }
 
+    /// Whether a cue that opens at token `at` is only part of it.
+    pub fn splits(&self, at: usize, cue: &[Span]) -> bool {
+        self.tokens().get(at).is_some_and(|token| token.span.covered_by(cue) != Some(token.span))
+    }
+
     pub fn span(&self) -> Span {
-        match self.tokens() {
-            [] => Span::default(),
-            [first, ..] => Span::new(first.span.start, self.buffer[self.count - 1].span.end),
-        }
+        span_of(self.tokens())
     }
 }

@@ -4,11 +4,12 @@ use crate::arena::Arena;
 use crate::cue::CueFinder;
 use crate::nn::{Logits, ScratchSize};
 use crate::pipeline::{Negation, Negations, Options};
+use crate::roles::RoleDecoder;
 use crate::scope::{MAX_CUE_SPANS, Reach, ScopeFinder, ScopeStage};
 use crate::segment::{Cursor, Segment, Source};
 use crate::tagger::Engine;
 use crate::text::{Sentence, Token};
-use crate::{CueClass, Error, Kernel, Model, Result, Span, clinical};
+use crate::{CueClass, Error, Kernel, Model, Result, Span, clinical, interpret};
 
 /// The buffers that one thread works in, carved from memory that the caller owns.
 pub struct Workspace<'a> {
@@ -17,6 +18,10 @@ pub struct Workspace<'a> {
     pub(crate) cues: CueFinder<'a>,
     pub(crate) scopes: ScopeFinder<'a>,
     pub(crate) clinical: clinical::Buffers<'a>,
+    pub(crate) roles: RoleDecoder<'a>,
+    pub(crate) interpreter: interpret::Buffers<'a>,
+    #[cfg(feature = "compare")]
+    pub(crate) comparer: crate::compare::Buffers<'a>,
     pub(crate) engine: Engine<'a>,
 }
 
@@ -47,18 +52,26 @@ impl<'a> Workspace<'a> {
         for tagger in model.tags.iter().map(|tags| &tags.tagger).chain(&model.cues) {
             scratch.fit(&tagger.network, Segment::capacity(reach));
         }
-        if let Some(scopes) = &model.scopes {
-            scratch.fit(&scopes.tagger.network, ScopeFinder::window_size(reach));
+        let roles = model.roles.iter().map(|roles| &roles.tagger);
+        for tagger in model.scopes.iter().map(|scopes| &scopes.tagger).chain(roles) {
+            scratch.fit(&tagger.network, ScopeFinder::window_size(reach));
         }
+        // A stage that the model lacks takes no memory.
+        let tokens_if = |is_there: bool| if is_there { Segment::capacity(reach) } else { 0 };
         Self {
             model,
             segment: Segment::carve(arena, reach),
             cues: CueFinder::carve(arena, Segment::capacity(reach)),
             scopes: ScopeFinder::carve(arena, reach),
-            clinical: clinical::Buffers::carve(
+            clinical: clinical::Buffers::carve(arena, tokens_if(model.clinical.is_some())),
+            roles: RoleDecoder::carve(arena, tokens_if(model.roles.is_some())),
+            interpreter: interpret::Buffers::carve(
                 arena,
-                model.clinical.map_or(0, |_| Segment::capacity(reach)),
+                tokens_if(model.dictionary.is_some()),
+                model.scores.map_or(0, |svr| svr.support_vectors()),
             ),
+            #[cfg(feature = "compare")]
+            comparer: crate::compare::Buffers::carve(arena, model.dictionary.is_some()),
             engine: Engine { kernel: Kernel::fastest(), scratch: scratch.carve(arena) },
         }
     }
@@ -137,9 +150,17 @@ impl<'a> Workspace<'a> {
     pub fn scope_of<'w>(&'w mut self, sentence: Sentence, cue: &'w [Span]) -> Result<Negation<'w>> {
         let stage = self.scope_stage()?;
         let at = self.fill_around(sentence, cue)?;
-        let span = self.segment.span();
+        let (span, is_affix) = (self.segment.span(), self.segment.splits(at, cue));
         let Reach { scope, event, confidence } = self.reach(stage, sentence.text, at, cue);
-        Ok(Negation { class: CueClass::Negation, cue, scope, event, confidence, sentence: span })
+        Ok(Negation {
+            class: CueClass::Negation,
+            cue,
+            is_affix,
+            scope,
+            event,
+            confidence,
+            sentence: span,
+        })
     }
 
     /// Gives each token's part of speech to `each`, in order.
@@ -222,7 +243,7 @@ impl<'a> Workspace<'a> {
         self.scopes.resolve(stage, text, count, &mut self.engine)
     }
 
-    fn add_tags(&mut self, text: &[u8]) {
+    pub(crate) fn add_tags(&mut self, text: &[u8]) {
         if let Some(tags) = &self.model.tags
             && !core::mem::replace(&mut self.segment.has_tags, true)
         {
@@ -231,7 +252,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// Takes in the tokens around a given cue, and returns the position of its first.
-    fn fill_around(&mut self, sentence: Sentence, cue: &[Span]) -> Result<usize> {
+    pub(crate) fn fill_around(&mut self, sentence: Sentence, cue: &[Span]) -> Result<usize> {
         sentence.check_cue(cue)?;
         let opening = cue.first().filter(|_| cue.len() <= MAX_CUE_SPANS).ok_or(Error::BadCue)?;
         let at = sentence.tokens.partition_point(|token| token.end <= opening.start);

@@ -145,7 +145,8 @@ pub fn correlations(instances: &[Instance]) -> Vec<Correlation> {
     variables.into_iter().map(correlation).filter(|correlation| correlation.p.is_finite()).collect()
 }
 
-fn pearson(pairs: &[[f64; 2]]) -> f64 {
+/// Pearson's correlation, which is not a number if either side is constant.
+pub fn pearson(pairs: &[[f64; 2]]) -> f64 {
     let means =
         [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).sum::<f64>() / pairs.len() as f64);
     let covariance = |a: usize, b: usize| {

@@ -12,9 +12,12 @@ pub mod measures;
 pub mod norec;
 mod passage;
 mod predict;
+pub mod propbank;
+mod reading;
 pub mod sem;
 
 pub use corpus::{read, read_many};
 pub use error::{Error, Result};
 pub use passage::{Negation, Passage, Token};
 pub use predict::{Task, sentences, tag_accuracy};
+pub use reading::{Interpretation, Reading};

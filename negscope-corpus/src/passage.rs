@@ -3,6 +3,8 @@
 use negscope_core::{CueClass, Span};
 use serde::{Deserialize, Serialize};
 
+use crate::Reading;
+
 /// A text with its negations.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Passage {
@@ -42,6 +44,9 @@ pub struct Negation {
     /// The sentence in which the model found it.
     #[serde(skip)]
     pub sentence: Option<Span>,
+    /// What it implies, if that was asked for and it negates a verb.
+    #[serde(flatten, skip_deserializing)]
+    pub reading: Option<Reading>,
 }
 
 impl Passage {
@@ -71,9 +76,10 @@ impl Token {
 }
 
 impl Negation {
-    /// Every span of the cue, the scope and the event.
+    /// Every span of the cue, the scope, the event and the reading.
     pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
-        self.cue.iter_mut().chain(&mut self.scope).chain(&mut self.event)
+        let reading = self.reading.iter_mut().flat_map(Reading::spans_mut);
+        self.cue.iter_mut().chain(&mut self.scope).chain(&mut self.event).chain(reading)
     }
 
     /// The negation with its spans in order, apart and free of outer spaces, and with its cue taken

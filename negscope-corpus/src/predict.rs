@@ -1,10 +1,10 @@
 //! Runs a model over passages, and scores it.
 
 use negscope_core::text::TextRules;
-use negscope_core::{CueClass, Options, Result, Sentence, Span, Workspace};
+use negscope_core::{CueClass, Negations, Options, Result, Sentence, Span, Workspace};
 
 use crate::measures::{Counts, Scores};
-use crate::{Negation, Passage, Token};
+use crate::{Negation, Passage, Reading, Token};
 
 /// What a model is asked for, and what it is given.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,6 +13,8 @@ pub struct Task {
     pub options: Options,
     /// Keep the passage's cues, and predict only their scopes and events.
     pub gold_cues: bool,
+    /// Add what each negated verb implies.
+    pub interpret: bool,
 }
 
 impl Task {
@@ -23,7 +25,7 @@ impl Task {
 
     /// One class of cue, which the model must find.
     pub fn of_class(class: CueClass) -> Self {
-        Self { options: Options::default().with_classes([class]), gold_cues: false }
+        Self { options: Options::default().with_classes([class]), ..Self::default() }
     }
 
     /// The passage's own negations of the classes asked for.
@@ -42,13 +44,25 @@ impl Task {
             return self.scopes_of_gold_cues(workspace, passage);
         }
         let tokens = passage.token_spans();
-        let mut negations = match &tokens {
+        let negations = match &tokens {
             Some(tokens) => {
                 workspace.tag_sentence(Sentence::new(&passage.text, tokens)?, self.options)?
             }
             None => workspace.tag(&passage.text, self.options)?,
         };
-        Ok(std::iter::from_fn(|| negations.next().map(Negation::from)).collect())
+        self.collect(negations)
+    }
+
+    /// Copies out every negation that is left, with its reading if that is wanted.
+    pub fn collect(&self, mut negations: Negations) -> Result<Vec<Negation>> {
+        let mut found = Vec::new();
+        while let Some(mut negation) = negations.next().map(Negation::from) {
+            if self.interpret {
+                negation.reading = Reading::collect(|buffer| negations.interpret(buffer))?;
+            }
+            found.push(negation);
+        }
+        Ok(found)
     }
 
     fn scopes_of_gold_cues(
@@ -149,6 +163,7 @@ impl From<negscope_core::Negation<'_>> for Negation {
             confidence: Some(found.confidence),
             class: found.class,
             sentence: Some(found.sentence),
+            reading: None,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `negscope_check`.
 
-use std::ffi::c_char;
-use std::mem::offset_of;
+use core::ffi::c_char;
+use core::mem::offset_of;
 
 use negscope_core::clinical::{CheckOptions, Finding, Status};
 use negscope_core::{Error, Span};

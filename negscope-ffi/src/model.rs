@@ -1,8 +1,8 @@
 //! `negscope_model`.
 
-use std::ffi::{CStr, c_char, c_void};
-use std::mem::MaybeUninit;
-use std::ptr;
+use core::ffi::{CStr, c_char, c_void};
+use core::mem::MaybeUninit;
+use core::ptr;
 
 use negscope_core::Model;
 
@@ -44,7 +44,8 @@ pub unsafe extern "C" fn negscope_model_load(
     })
 }
 
-/// As `negscope_model_load`, for a model that is built in: "en", "en-clinical" or "es-clinical".
+/// As `negscope_model_load`, for a model that is built in: "en", "en-tiny", "en-clinical",
+/// "es-clinical", or one of the cue lists "de-cues", "es-cues" and "fr-cues".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn negscope_model_builtin(
     name: *const c_char,

@@ -3,8 +3,8 @@
 //! Each function needs what the header asks of C: a pointer that is not NULL leads to live memory
 //! of the stated size, which nothing else changes while the reference lasts.
 
-use std::ffi::{c_char, c_void};
-use std::mem::MaybeUninit;
+use core::ffi::{c_char, c_void};
+use core::mem::MaybeUninit;
 
 use crate::status::{
     NEGSCOPE_INVALID_ARGUMENT, NEGSCOPE_INVALID_UTF8, NEGSCOPE_NULL_POINTER, Stop,
@@ -26,7 +26,7 @@ pub unsafe fn input<'a, T>(pointer: *const T, count: usize) -> Result<&'a [T], S
     }
     check(pointer, count)?;
     // SAFETY: it is aligned, not NULL and not too long, and the caller vouches for the rest.
-    Ok(unsafe { std::slice::from_raw_parts(pointer, count) })
+    Ok(unsafe { core::slice::from_raw_parts(pointer, count) })
 }
 
 pub unsafe fn one<'a, T>(pointer: *const T) -> Result<&'a T, Stop> {
@@ -74,7 +74,7 @@ pub unsafe fn outputs<'a, T>(
     }
     check(pointer, count)?;
     // SAFETY: it is aligned, not NULL and not too long, and the caller vouches for the rest.
-    Ok(unsafe { std::slice::from_raw_parts_mut(pointer.cast(), count) })
+    Ok(unsafe { core::slice::from_raw_parts_mut(pointer.cast(), count) })
 }
 
 /// Memory that the caller lends, with any alignment and contents.

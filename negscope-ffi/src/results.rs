@@ -1,11 +1,9 @@
-//! What a call found, laid out in the caller's buffer.
+//! What a call found, as C sees it.
 
-use std::marker::PhantomData;
-use std::mem::MaybeUninit;
-use std::ops::Range;
-use std::ptr;
+use core::ffi::c_char;
+use core::ptr;
 
-use negscope_core::{Negation, Offsets, Span};
+use negscope_core::Span;
 
 /// A range of the text, with its end excluded.
 #[repr(C)]
@@ -34,6 +32,8 @@ pub struct NegscopeNegation {
     pub event_count: usize,
     /// The sentence or, of a very long one, the part that was read for this cue.
     pub sentence: NegscopeSpan,
+    /// From `negscope_interpret`, what a negated verb implies; otherwise NULL.
+    pub reading: *const NegscopeReading,
     /// From 0 to 1: the cue's probability times that of the least certain word of the scope.
     pub confidence: f32,
     /// One of the NEGSCOPE_CLASS_ bits.
@@ -67,75 +67,38 @@ impl NegscopeResults {
     }
 }
 
-// Both types are whole words, so one alignment serves the front of a buffer and its back.
-const _: () = assert!(align_of::<NegscopeNegation>() == WORD && align_of::<NegscopeSpan>() == WORD);
-const WORD: usize = size_of::<usize>();
-
-/// Fills a buffer with negations from its front, and with their spans from its back.
-pub struct ResultWriter<'a> {
-    /// Every write and every pointer given to C derives from this one.
-    start: *mut u8,
-    /// The bytes that are still free, as offsets from `start`; both are multiples of a word.
-    free: Range<usize>,
-    buffer: PhantomData<&'a mut [MaybeUninit<u8>]>,
+impl From<Span> for NegscopeSpan {
+    fn from(Span { start, end }: Span) -> Self {
+        Self { start, end }
+    }
 }
 
-impl<'a> ResultWriter<'a> {
-    pub fn new(buffer: &'a mut [MaybeUninit<u8>]) -> Self {
-        let slack = buffer.as_ptr().addr().wrapping_neg() % WORD;
-        let aligned = buffer.get_mut(slack..).unwrap_or_default();
-        Self {
-            start: aligned.as_mut_ptr().cast(),
-            free: 0..aligned.len() / WORD * WORD,
-            buffer: PhantomData,
-        }
-    }
+/// One positive statement that a negation may imply.
+#[repr(C)]
+pub struct NegscopeInterpretation {
+    /// The statement, such as "John eats something, but not meat.", ending in NUL.
+    pub text: *const c_char,
+    /// Its bytes, without the NUL.
+    pub text_size: usize,
+    /// The words of the role that it takes as denied.
+    pub span: NegscopeSpan,
+    /// That role, ending in NUL: PropBank's, such as "ARG0" or "ARGM-TMP", or "V".
+    pub role: [c_char; 16],
+    /// From 0, surely false, to 5, surely true.
+    pub score: f32,
+}
 
-    /// Adds a negation to `results` and returns true, or else sets `results.needed`.
-    pub fn push(
-        &mut self,
-        negation: &Negation,
-        offsets: &mut Offsets,
-        results: &mut NegscopeResults,
-    ) -> bool {
-        let lists = [negation.cue, negation.scope, negation.event];
-        let size = size_of::<NegscopeNegation>()
-            + lists.iter().map(|spans| spans.len() * size_of::<NegscopeSpan>()).sum::<usize>();
-        if size > self.free.len() {
-            results.needed = size + WORD - 1;
-            return false;
-        }
-        let mut in_unit = |span: Span| NegscopeSpan {
-            start: offsets.offset_in_unit(span.start),
-            end: offsets.offset_in_unit(span.end),
-        };
-        let [cue, scope, event] = lists.map(|spans| {
-            self.free.end -= spans.len() * size_of::<NegscopeSpan>();
-            let list = self.start.wrapping_add(self.free.end).cast::<NegscopeSpan>();
-            for (index, &span) in spans.iter().enumerate() {
-                // SAFETY: the place is aligned, and within the free bytes that `size` was checked against.
-                unsafe { list.add(index).write(in_unit(span)) };
-            }
-            list.cast_const()
-        });
-        let [cue_count, scope_count, event_count] = lists.map(<[Span]>::len);
-        let (sentence, confidence, cue_class) =
-            (in_unit(negation.sentence), negation.confidence, 1 << negation.class as u32);
-        let written = NegscopeNegation {
-            cue,
-            cue_count,
-            scope,
-            scope_count,
-            event,
-            event_count,
-            sentence,
-            confidence,
-            cue_class,
-        };
-        // SAFETY: as for the spans.
-        unsafe { self.start.add(self.free.start).cast::<NegscopeNegation>().write(written) };
-        self.free.start += size_of::<NegscopeNegation>();
-        (results.negations, results.count) = (self.start.cast(), results.count + 1);
-        true
-    }
+/// What a negated verb implies. All of it lies in the result buffer.
+#[repr(C)]
+pub struct NegscopeReading {
+    /// The negated verb.
+    pub verb: NegscopeSpan,
+    /// The sentence made positive, ending in NUL.
+    pub counterpart: *const c_char,
+    /// Its bytes, without the NUL.
+    pub counterpart_size: usize,
+    /// The interpretations, the best first.
+    pub interpretations: *const NegscopeInterpretation,
+    /// The number of interpretations.
+    pub count: usize,
 }

@@ -1,7 +1,6 @@
 //! Statuses, their messages, and the one guard against unwinding.
 
-use std::ffi::c_char;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use core::ffi::c_char;
 
 use negscope_core::Error;
 
@@ -42,6 +41,10 @@ pub const NEGSCOPE_NEWER_MODEL: NegscopeStatus = 14;
 pub const NEGSCOPE_MISSING_STAGE: NegscopeStatus = 15;
 /// The library is at fault.
 pub const NEGSCOPE_INTERNAL_ERROR: NegscopeStatus = 16;
+/// The input is past a limit that the manual states.
+pub const NEGSCOPE_PAST_LIMIT: NegscopeStatus = 17;
+/// The roles that you gave have no verb, or no negation of it.
+pub const NEGSCOPE_NO_NEGATED_VERB: NegscopeStatus = 18;
 
 /// A sentence about a status, in English, that lasts as long as the program. Any number is allowed.
 #[unsafe(no_mangle)]
@@ -55,7 +58,7 @@ pub extern "C" fn negscope_status_message(status: NegscopeStatus) -> *const c_ch
         NEGSCOPE_INVALID_SPAN => c"a span is empty, reversed, out of order, out of range or inside a character; check the offsets",
         NEGSCOPE_MODEL_MEMORY_TOO_SMALL => c"the model's memory is too small; give it negscope_model_size() bytes",
         NEGSCOPE_WORKSPACE_TOO_SMALL => c"the workspace is too small; give it the bytes that negscope_workspace_size() asks for",
-        NEGSCOPE_RESULTS_TOO_SMALL => c"the result buffer cannot hold the next result; give it results.needed bytes",
+        NEGSCOPE_RESULTS_TOO_SMALL => c"the result buffer cannot hold the next result; give it the bytes that the call says are needed",
         NEGSCOPE_UNKNOWN_MODEL => c"no built-in model has that name; try en",
         NEGSCOPE_NOT_A_MODEL => c"this is not a negscope model; give the bytes of a .nsm file",
         NEGSCOPE_TRUNCATED_MODEL => c"the model file is cut short; copy or download it again",
@@ -64,6 +67,8 @@ pub extern "C" fn negscope_status_message(status: NegscopeStatus) -> *const c_ch
         NEGSCOPE_NEWER_MODEL => c"the model was made by a newer negscope; upgrade the library",
         NEGSCOPE_MISSING_STAGE => c"the model cannot do this; use a model that was trained for it",
         NEGSCOPE_INTERNAL_ERROR => c"negscope is at fault; please report it",
+        NEGSCOPE_PAST_LIMIT => c"the input has too many bytes, tokens, negations or roles; divide it",
+        NEGSCOPE_NO_NEGATED_VERB => c"the roles need a V and an ARGM-NEG, each on words of its own",
         _ => c"this status is not one of this release's",
     }
     .as_ptr()
@@ -83,6 +88,8 @@ impl From<Error> for Stop {
             Error::MissingStage(_) => NEGSCOPE_MISSING_STAGE,
             Error::WorkspaceTooSmall { .. } => NEGSCOPE_WORKSPACE_TOO_SMALL,
             Error::BadSpan { .. } | Error::BadCue => NEGSCOPE_INVALID_SPAN,
+            Error::PastLimit { .. } => NEGSCOPE_PAST_LIMIT,
+            Error::NoNegatedVerb => NEGSCOPE_NO_NEGATED_VERB,
             _ => NEGSCOPE_INTERNAL_ERROR,
         })
     }
@@ -90,9 +97,19 @@ impl From<Error> for Stop {
 
 /// Runs the body of an exported function.
 pub fn guard(body: impl FnOnce() -> Result<(), Stop>) -> NegscopeStatus {
-    match catch_unwind(AssertUnwindSafe(body)) {
-        Ok(Ok(())) => NEGSCOPE_OK,
-        Ok(Err(Stop(status))) => status,
-        Err(_) => NEGSCOPE_INTERNAL_ERROR,
+    #[cfg(feature = "std")]
+    let body = || {
+        let outcome = std::panic::catch_unwind(core::panic::AssertUnwindSafe(body));
+        outcome.unwrap_or(Err(Stop(NEGSCOPE_INTERNAL_ERROR)))
+    };
+    body().map_or_else(|Stop(status)| status, |()| NEGSCOPE_OK)
+}
+
+#[cfg(not(feature = "std"))]
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    unsafe extern "C" {
+        safe fn abort() -> !;
     }
+    abort()
 }

@@ -1,8 +1,8 @@
 //! `negscope_workspace`.
 
-use std::ffi::c_void;
-use std::mem::MaybeUninit;
-use std::ptr;
+use core::ffi::c_void;
+use core::mem::MaybeUninit;
+use core::ptr;
 
 use negscope_core::Workspace;
 

@@ -61,6 +61,9 @@ enum Command {
     Affixes {
         /// The lexicon file to write
         output: PathBuf,
+        /// Keep only words that WordNet's tagged texts use, for a small model
+        #[arg(long)]
+        common: bool,
     },
 }
 
@@ -133,8 +136,8 @@ fn run(Cli { command, places, device }: Cli) -> Result<()> {
                 }
             }
         }
-        Command::Affixes { output } => {
-            files::write(&output, english::affixes::lexicon(&places.wordnet)?.as_bytes())?
+        Command::Affixes { output, common } => {
+            files::write(&output, english::affixes::lexicon(&places.wordnet, common)?.as_bytes())?
         }
     }
     Ok(())

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use negscope_core::Unit;
-use negscope_corpus::{Passage, files};
+use negscope_corpus::{Passage, files, propbank};
 use serde::de::DeserializeOwned;
 
 /// The folders that every command shares.
@@ -48,6 +48,11 @@ impl Places {
                 .join(rest)),
             Err(_) => Ok(self.base.join(path)),
         }
+    }
+
+    pub fn propbank(&self, paths: &[PathBuf]) -> Result<Vec<propbank::Sentence>> {
+        let read = |path| Ok(propbank::read(&self.resolve(path)?)?);
+        Ok(paths.iter().map(read).collect::<Result<Vec<_>>>()?.concat())
     }
 
     pub fn corpora(&self, paths: &[PathBuf], unit: Unit) -> Result<Vec<Passage>> {

@@ -9,9 +9,12 @@ use negscope_core::clinical::Settings;
 use negscope_corpus::Passage;
 use serde::Deserialize;
 
+use crate::english::dictionary::DictionaryRecipe;
 use crate::language::Language;
 use crate::stages::cues::CuesRecipe;
+use crate::stages::roles::RolesRecipe;
 use crate::stages::scopes::ScopesRecipe;
+use crate::stages::scores::ScoresRecipe;
 use crate::stages::tags::TagsRecipe;
 use crate::stages::{Run, learn_cues, with_workspace};
 
@@ -35,6 +38,9 @@ pub struct Recipe {
     cues: Option<CuesRecipe>,
     scopes: Option<ScopesRecipe>,
     clinical: Option<ClinicalRecipe>,
+    dictionary: Option<DictionaryRecipe>,
+    roles: Option<RolesRecipe>,
+    scores: Option<ScoresRecipe>,
 }
 
 /// The `[clinical]` table of a recipe.
@@ -99,6 +105,17 @@ impl Recipe {
             for path in rules {
                 negscope_rules::add_file(&mut draft, &run.places.resolve(path)?)?;
             }
+        }
+        if let Some(recipe) = &self.dictionary {
+            draft.dictionary = Some(recipe.build(&run.places)?);
+        }
+        if let Some(recipe) = &self.roles {
+            draft.roles =
+                Some(with_workspace(&draft, |workspace| recipe.train(run, &draft, workspace))?);
+        }
+        if let Some(recipe) = &self.scores {
+            draft.scores =
+                Some(with_workspace(&draft, |workspace| recipe.train(run, &draft, workspace))?);
         }
         Ok(draft)
     }

@@ -102,6 +102,25 @@ fn the_record_processor_gives_rusts_answers_on_eight_threads() {
 }
 
 #[test]
+fn the_interpreter_gives_rusts_answers() {
+    let mut expected = String::new();
+    for reading in
+        crate::interpret::interpret(STORY).into_iter().filter_map(|negation| negation.reading)
+    {
+        expected += &format!("{}\n", reading.counterpart);
+        for found in reading.interpretations {
+            expected += &format!("  {:.1} {:8} {}\n", found.score, found.role, found.text);
+        }
+    }
+    let folder = TempDir::new().unwrap();
+    assert!(expected.lines().count() > 10);
+    assert_eq!(
+        output(&compile("examples-c/interpret.c", Link::Shared, &folder), &[STORY]),
+        expected
+    );
+}
+
+#[test]
 fn bad_input_gets_its_own_status() {
     let folder = TempDir::new().unwrap();
     assert_eq!(

@@ -83,6 +83,13 @@ fn lists_headings_and_forms_end_at_their_lines() {
         ("No fever\nCough persists", &["No|fever", "Cough|persists"]),
         ("no fever\ncough persists", &["no|fever", "cough|persists"]),
         ("HISTORY\nno falls", &["HISTORY", "no|falls"]),
+        (
+            "Some tinnitus in the evenings over that time, not constant\nNumbness of the cheek",
+            &[
+                "Some|tinnitus|in|the|evenings|over|that|time|,|not|constant",
+                "Numbness|of|the|cheek",
+            ],
+        ),
         ("Denies:\nfever", &["Denies|:", "fever"]),
     ]);
 }

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use negscope_core::{Cursor, Model, Options};
-use negscope_corpus::{Negation, Task, sem};
+use negscope_core::{Cursor, Model};
+use negscope_corpus::{Negation, Task, propbank, sem};
 use rayon::prelude::*;
 use serde_json::value::RawValue;
 
@@ -26,6 +26,7 @@ pub enum Body<'a> {
     Plain(&'a str),
     Json(Cow<'a, str>),
     Sem(sem::Sentence),
+    Conll(propbank::Sentence),
 }
 
 impl<'a> Document<'a> {
@@ -42,15 +43,8 @@ impl<'a> Document<'a> {
                 *id = json.id;
                 Body::Json(json.text(record)?)
             }
-            Input::Sem => {
-                let sentence = sem::Sentence::parse(
-                    &(record.line..).zip(record.text()?.lines()).collect::<Vec<_>>(),
-                );
-                Body::Sem(sentence.map_err(|error| Fault {
-                    line: error.line(),
-                    message: error.message().to_owned(),
-                })?)
-            }
+            Input::Sem => Body::Sem(sem::Sentence::parse(&record.rows()?)?),
+            Input::Conll => Body::Conll(propbank::Sentence::parse(&record.rows()?)?),
         };
         Ok(Self { record, body, negations: Vec::new() })
     }
@@ -60,6 +54,7 @@ impl<'a> Document<'a> {
             Body::Plain(text) => text,
             Body::Json(text) => text,
             Body::Sem(sentence) => &sentence.passage.text,
+            Body::Conll(sentence) => &sentence.text,
         }
     }
 
@@ -68,23 +63,21 @@ impl<'a> Document<'a> {
             Body::Sem(sentence) => {
                 with_workspace(model, |workspace| task.predict(workspace, &sentence.passage))
             }
-            _ => tag_in_pieces(model, self.text().as_bytes(), task.options),
+            Body::Conll(sentence) => {
+                with_workspace(model, |workspace| sentence.interpret(workspace))
+            }
+            _ => tag_in_pieces(model, self.text().as_bytes(), task),
         };
         Ok(Self { negations: negations.map_err(|error| self.record.fault(error))?, ..self })
     }
 }
 
 /// A blank line always ends a sentence, so threads can share a document at its blank lines.
-fn tag_in_pieces(
-    model: &Model,
-    text: &[u8],
-    options: Options,
-) -> negscope_core::Result<Vec<Negation>> {
+fn tag_in_pieces(model: &Model, text: &[u8], task: Task) -> negscope_core::Result<Vec<Negation>> {
     let tag = |start: usize, end: usize| {
         with_workspace(model, |workspace| {
-            let mut negations =
-                workspace.resume(&text[..end], options, Cursor { context: start, next: start })?;
-            Ok(std::iter::from_fn(|| negations.next().map(Negation::from)).collect::<Vec<_>>())
+            let cursor = Cursor { context: start, next: start };
+            task.collect(workspace.resume(&text[..end], task.options, cursor)?)
         })
     };
     if text.len() <= PIECE {

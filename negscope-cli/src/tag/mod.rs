@@ -1,4 +1,4 @@
-//! `negscope tag`.
+//! `negscope tag` and `negscope interpret`.
 
 mod document;
 mod output;
@@ -53,23 +53,34 @@ enum Input {
     Jsonl,
     /// *SEM 2012 columns, tagged on their own tokens
     Sem,
+    /// For interpret: PropBank's CoNLL columns, with your own tags, tree and roles
+    Conll,
 }
 
 impl Tag {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, interpret: bool) -> Result<ExitCode> {
         if self.gold_cues && self.input != Input::Sem {
             crate::wrong_call("--gold-cues needs --input sem");
+        }
+        if interpret && (self.gold_cues || self.format == Some(Format::Sem)) {
+            crate::wrong_call(
+                "--gold-cues and --format sem are for tag; give interpret your own cues with --input conll",
+            );
+        }
+        if self.input == Input::Conll && !interpret {
+            crate::wrong_call("--input conll is for interpret");
         }
         let bytes = self.model.bytes();
         let model = self.model.load(&bytes)?;
         self.threads.start()?;
         let on_terminal = io::stdout().is_terminal();
-        let piped_format = if self.input == Input::Sem { Format::Sem } else { Format::Jsonl };
+        let piped_format =
+            if self.input == Input::Sem && !interpret { Format::Sem } else { Format::Jsonl };
         let output = Output {
             format: self.format.unwrap_or(if on_terminal { Format::Text } else { piped_format }),
             unit: self.offsets,
-            // The text of a *SEM sentence is ours, so its offsets would mean nothing without it.
-            with_text: self.with_text || self.input == Input::Sem,
+            // The text of a sentence in columns is ours, so its offsets would mean nothing without it.
+            with_text: self.with_text || matches!(self.input, Input::Sem | Input::Conll),
             colour: on_terminal
                 && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
             rules: model.text_rules(),
@@ -78,9 +89,9 @@ impl Tag {
             Input::Text => Framing::File,
             Input::Lines => Framing::Line,
             Input::Jsonl => Framing::FilledLine,
-            Input::Sem => Framing::Block,
+            Input::Sem | Input::Conll => Framing::Block,
         };
-        let task = Task { options: self.classes.options(), gold_cues: self.gold_cues };
+        let task = Task { options: self.classes.options(), gold_cues: self.gold_cues, interpret };
         batch::run(
             &Tagger { model: &model, task, input: self.input, output },
             self.source.open(framing),

@@ -13,7 +13,7 @@ use crate::input::Fault;
 use crate::json;
 use crate::view::{html, terminal};
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
     /// For people: a line for each negation, with its cue and scope marked
     Text,

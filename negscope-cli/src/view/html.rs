@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use negscope_corpus::Negation;
+use negscope_corpus::{Interpretation, Negation};
 
-use super::{Role, stretches};
+use super::{Role, one_line, stretches};
 
 pub const CLOSING: &str = "</tbody>\n</table>\n</body>\n</html>\n";
 
@@ -31,6 +31,18 @@ pub fn row(
             Role::Scope => write!(out, "<mark>{words}</mark>"),
             Role::Event => write!(out, "<mark class=\"event\">{words}</mark>"),
         }?;
+    }
+    if let Some(reading) = &negation.reading {
+        write!(out, "<dl><dt>positive</dt><dd>{}</dd>", escape(&one_line(&reading.counterpart)))?;
+        for Interpretation { role, text, score, .. } in &reading.interpretations {
+            write!(
+                out,
+                "<dt><b>{score:.1}</b> {}</dt><dd>{}</dd>",
+                escape(role),
+                escape(&one_line(text))
+            )?;
+        }
+        write!(out, "</dl>")?;
     }
     writeln!(out, "</td><td>{}</td></tr>", escape(after))
 }

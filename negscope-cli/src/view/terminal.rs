@@ -1,8 +1,8 @@
-//! A negation on one line: `[scope]` and `<cue>`, in colour if that is wanted.
+//! A negation on one line, with `[scope]` and `<cue>`, and under it what it implies.
 
 use std::io::{self, Write};
 
-use negscope_corpus::Negation;
+use negscope_corpus::{Interpretation, Negation};
 
 use super::{Role, one_line, stretches};
 
@@ -31,7 +31,24 @@ pub fn row(
         let words: String = run.iter().map(|(role, words)| paint(style(*role), words)).collect();
         write!(out, "{open}{words}{close}")?;
     }
-    writeln!(out, " {}", paint(DIM, &format!("({confidence})")))
+    writeln!(out, " {}", paint(DIM, &format!("({confidence})")))?;
+    if let Some(reading) = &negation.reading {
+        writeln!(
+            out,
+            "  {} {}",
+            paint(DIM, &format!("{:13}", "positive")),
+            one_line(&reading.counterpart)
+        )?;
+        for Interpretation { role, text, score, .. } in &reading.interpretations {
+            writeln!(
+                out,
+                "  {score:.1} {} {}",
+                paint(DIM, &format!("{:9}", one_line(role))),
+                one_line(text)
+            )?;
+        }
+    }
+    Ok(())
 }
 
 fn style(role: Role) -> &'static str {

@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::writer::{Writer, encode};
+use super::writer::Writer;
 use crate::chars::folded;
 use crate::lexicon::{Doubt, Entry, Form, Lexicon, MAX_PHRASE_WORDS, Pattern};
 use crate::text::TextRules;
@@ -104,20 +104,9 @@ impl LexiconDraft {
     }
 
     pub(super) fn write(&self, writer: &mut Writer) {
-        let (mut encoded, mut starts, mut seen) = (Vec::new(), Vec::new(), BTreeMap::new());
-        for ((_, form, class), &doubt) in &self.entries {
-            let start = *seen
-                .entry(Entry { form: form.clone(), class: *class, doubt })
-                .or_insert_with_key(|entry| {
-                    let start = encoded.len() as u32;
-                    encoded.extend(encode(entry));
-                    start
-                });
-            starts.extend(start.to_le_bytes());
-        }
-        writer.key_index(self.entries.keys().map(|&(first, ..)| first));
-        writer.tensor(starts);
-        writer.value(&encoded);
+        writer.table(self.entries.iter().map(|(&(first, ref form, class), &doubt)| {
+            (first, Entry { form: form.clone(), class, doubt })
+        }));
         let patterns = self.patterns.iter().map(|p| Pattern {
             head: &p.head,
             tail: &p.tail,
@@ -148,7 +137,8 @@ impl From<&Lexicon<'_>> for LexiconDraft {
         };
         Self {
             entries: lexicon
-                .entries()
+                .by_first_word
+                .entries::<Entry>()
                 .map(|(first, entry)| ((first, entry.form, entry.class), entry.doubt))
                 .collect(),
             patterns: lexicon.patterns.all.iter().map(owned).collect(),

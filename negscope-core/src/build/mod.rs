@@ -1,9 +1,11 @@
 //! Writes model files from float weights and word lists, and reads them back for further training.
 
 mod clinical;
+mod dictionary;
 mod lexicon;
 mod matrix;
 mod random;
+mod svr;
 mod tagger;
 mod text;
 mod writer;
@@ -12,11 +14,14 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use clinical::ClinicalDraft;
+pub use dictionary::DictionaryDraft;
 pub use lexicon::{EntryError, LexiconDraft};
 pub use matrix::Matrix;
+pub use svr::SvrDraft;
 pub use tagger::{InputDraft, LayerDraft, LstmDraft, TaggerDraft};
 pub use text::{TextDraft, WordLists};
 
+pub use crate::dictionary::Fact;
 use crate::format::Section;
 pub use crate::nn::layer::LayerShape;
 use crate::scope::Decoding;
@@ -41,6 +46,15 @@ pub struct ScopesDraft {
     pub tagger: TaggerDraft,
 }
 
+/// A role labeller and its roles.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RolesDraft {
+    /// The names of the roles, which have no spaces.
+    pub names: Vec<String>,
+    /// The network, with the labels of [`crate::roles`].
+    pub tagger: TaggerDraft,
+}
+
 /// A model that can still be changed. The default knows no words and has no networks.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ModelDraft {
@@ -56,6 +70,12 @@ pub struct ModelDraft {
     pub scopes: Option<ScopesDraft>,
     /// The clinical rules.
     pub clinical: Option<ClinicalDraft>,
+    /// The facts about words that interpretations and comparisons need.
+    pub dictionary: Option<DictionaryDraft>,
+    /// The role labeller.
+    pub roles: Option<RolesDraft>,
+    /// The regressor that scores interpretations.
+    pub scores: Option<SvrDraft>,
 }
 
 impl ModelDraft {
@@ -86,7 +106,19 @@ impl ModelDraft {
         }
         if let Some(clinical) = &self.clinical {
             writer.value(&Section::Clinical);
-            clinical.write(&mut writer);
+            clinical.write(&mut writer)?;
+        }
+        if let Some(dictionary) = &self.dictionary {
+            writer.value(&Section::Dictionary);
+            dictionary.write(&mut writer);
+        }
+        if let Some(RolesDraft { names, tagger }) = &self.roles {
+            writer.value(&(Section::Roles, names.join(" ")));
+            tagger.write(&mut writer)?;
+        }
+        if let Some(scores) = &self.scores {
+            writer.value(&Section::Scores);
+            scores.write(&mut writer)?;
         }
         let bytes = writer.finish();
         Model::load(&bytes)?;
@@ -109,6 +141,12 @@ impl From<&Model<'_>> for ModelDraft {
                 tagger: TaggerDraft::read(&stage.tagger),
             }),
             clinical: model.clinical.as_ref().map(ClinicalDraft::from),
+            dictionary: model.dictionary.map(DictionaryDraft::from),
+            roles: model.roles.as_ref().map(|stage| RolesDraft {
+                names: stage.names.split(' ').map(String::from).collect(),
+                tagger: TaggerDraft::read(&stage.tagger),
+            }),
+            scores: model.scores.map(SvrDraft::from),
             cues: model.cues.as_ref().map(TaggerDraft::read),
             scopes: model.scopes.as_ref().map(|stage| ScopesDraft {
                 decoding: stage.decoding,

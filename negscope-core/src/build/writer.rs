@@ -1,5 +1,6 @@
 //! The counterpart of `format::Reader`.
 
+use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -12,7 +13,7 @@ use crate::format::{
 
 const KEYS_PER_BUCKET: usize = 2;
 
-pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
+fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(value)
         .expect("only values of known length are written, into a growing buffer")
 }
@@ -35,6 +36,10 @@ impl Writer {
         self.bytes.extend(bytes);
     }
 
+    pub fn records(&mut self, records: &[impl bytemuck::Pod]) {
+        self.tensor(bytemuck::cast_slice(records).iter().copied());
+    }
+
     /// Writes a `KeyIndex` of sorted keys.
     pub fn key_index(&mut self, keys: impl Iterator<Item = Key>) {
         let keys: Vec<Key> = keys.collect();
@@ -52,6 +57,22 @@ impl Writer {
                 .flat_map(u32::to_le_bytes),
         );
         self.tensor(keys.into_iter().flat_map(<[u8; 8]>::from));
+    }
+
+    /// Writes a `Table` of entries that are sorted by key.
+    pub fn table(&mut self, entries: impl Iterator<Item = (Key, impl Serialize)>) {
+        let (mut values, mut seen) = (Vec::<u8>::new(), BTreeMap::new());
+        let mut start_of = |value| {
+            *seen.entry(encode(&value)).or_insert_with_key(|bytes| {
+                values.extend(bytes);
+                (values.len() - bytes.len()) as u32
+            })
+        };
+        let (keys, starts): (Vec<Key>, Vec<u32>) =
+            entries.map(|(key, value)| (key, start_of(value))).unzip();
+        self.key_index(keys.into_iter());
+        self.tensor(starts.into_iter().flat_map(u32::to_le_bytes));
+        self.value(&values);
     }
 
     pub fn finish(mut self) -> Vec<u8> {

@@ -10,7 +10,7 @@ mod layout;
 mod learned;
 mod reach;
 mod rule;
-mod table;
+pub(crate) mod table;
 mod targets;
 mod triggers;
 mod veto;

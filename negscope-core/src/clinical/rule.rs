@@ -5,7 +5,7 @@ use core::ops::{BitAnd, BitOr, Sub};
 use bytemuck::{Pod, Zeroable};
 
 /// A set of things that a cue can say of a target.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Meaning(u8);
 
@@ -62,7 +62,7 @@ impl Sub for Meaning {
 /// How a phrase acts. Of phrases that are equally long, the first of these that applies wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Action {
-    /// Only the start of longer phrases.
+    /// Nothing.
     None,
     /// Before a colon or alone on its line, it opens a section with its forward meaning.
     Heading,
@@ -98,7 +98,7 @@ pub enum Reach {
 }
 
 /// One thing that a phrase does, as the model file holds it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(C)]
 pub struct Rule {
     action: u8,

@@ -1,5 +1,7 @@
-//! The rules of a model: a trie of phrases, in which each node is the key of the words so far.
+//! The rules of a model: an automaton over words, in which phrases share their starts and their
+//! ends. A rule with many choices then takes a few states, and not one for each phrase.
 
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 use super::Rule;
@@ -22,40 +24,91 @@ pub struct Settings {
     pub learned_cues: bool,
 }
 
+/// Where some words lead. State 0 is where every phrase starts.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct State {
+    pub first_rule: [u8; 3],
+    pub rule_count: u8,
+    /// The most words that can still follow. Every step lowers it, so there is no loop.
+    pub height: u8,
+}
+
+/// A word's way from one state to another.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Step {
+    pub from: [u8; 3],
+    pub to: [u8; 3],
+}
+
+pub(crate) fn number([low, middle, high]: [u8; 3]) -> usize {
+    u32::from_le_bytes([low, middle, high, 0]) as usize
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ClinicalStage<'a> {
     pub settings: Settings,
-    pub nodes: KeyIndex<'a>,
-    /// A rule for each entry of `nodes`. A phrase with several rules is there several times.
-    pub rules: &'a [Rule],
+    /// The word of each step. A word's steps are in the order of their `from`.
+    pub words: KeyIndex<'a>,
+    pub steps: &'a [Step],
+    pub states: &'a [State],
+    rules: &'a [Rule],
 }
 
 impl<'a> ClinicalStage<'a> {
     pub fn read(reader: &mut Reader<'a>) -> Result<Self> {
-        let settings: Settings = reader.value("clinical settings")?;
+        const FIELD: &str = "clinical rules";
+        let (settings, states, rules): (Settings, u32, u32) = reader.value("clinical settings")?;
         check(settings.veto_below.is_none_or(f32::is_finite), "clinical settings")?;
-        let nodes = KeyIndex::read(reader, "clinical rules")?;
-        let rules = reader.tensor::<{ size_of::<Rule>() }>(nodes.len(), "clinical rules")?;
-        Ok(Self { settings, nodes, rules: bytemuck::cast_slice(rules) })
+        let words = KeyIndex::read(reader, FIELD)?;
+        let stage = Self {
+            settings,
+            words,
+            steps: reader.records(words.len(), FIELD)?,
+            states: reader.records(states as usize, FIELD)?,
+            rules: reader.records(rules as usize, FIELD)?,
+        };
+        let height = |state| stage.states.get(number(state)).map(|state| usize::from(state.height));
+        let descends = |step: &Step| {
+            height(step.from)
+                .zip(height(step.to))
+                .is_some_and(|(from, to)| to < from && from <= MAX_RULE_TOKENS)
+        };
+        check(stage.steps.iter().all(descends), FIELD)?;
+        Ok(stage)
     }
 
-    #[inline]
-    pub fn rules_of(&self, phrase: Key) -> &'a [Rule] {
-        &self.rules[self.nodes.find_all(phrase)]
+    pub fn rules_at(&self, state: usize) -> &'a [Rule] {
+        let rules = self.states.get(state).and_then(|state| {
+            self.rules.get(number(state.first_rule)..)?.get(..state.rule_count.into())
+        });
+        rules.unwrap_or_default()
+    }
+
+    /// The rules of a phrase of one word.
+    pub fn rules_of(&self, word: Key) -> &'a [Rule] {
+        self.step(0, word).map_or(&[], |state| self.rules_at(state))
     }
 
     /// Gives `found` each rule whose phrase opens `tokens`, with its length, the shortest first.
     #[inline]
     pub fn matches(&self, tokens: &[Token], mut found: impl FnMut(Rule, usize)) {
-        let mut phrase = None;
-        for (length, token) in (1..=MAX_RULE_TOKENS).zip(tokens) {
-            let key = phrase.map_or(token.key, |phrase: Key| phrase.then(token.key));
-            let rules = self.rules_of(key);
-            if rules.is_empty() {
-                return;
-            }
-            rules.iter().for_each(|&rule| found(rule, length));
-            phrase = Some(key);
+        let mut state = 0;
+        for (length, token) in (1..).zip(tokens) {
+            let Some(next) = self.step(state, token.key) else { return };
+            self.rules_at(next).iter().for_each(|&rule| found(rule, length));
+            state = next;
         }
+    }
+
+    #[inline]
+    fn step(&self, from: usize, word: Key) -> Option<usize> {
+        let first = self.words.find(word)?;
+        let steps = self.steps.get(first..)?.iter().zip(self.words.keys_from(first));
+        let (step, _) = steps
+            .take_while(|&(_, key)| key == word)
+            .find(|(step, _)| number(step.from) >= from)?;
+        (number(step.from) == from).then(|| number(step.to))
     }
 }

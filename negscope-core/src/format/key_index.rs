@@ -38,7 +38,11 @@ impl<'a> KeyIndex<'a> {
     }
 
     pub fn keys(&self) -> impl Iterator<Item = Key> + use<'a> {
-        self.keys.iter().map(|&bytes| Key::from(bytes))
+        self.keys_from(0)
+    }
+
+    pub fn keys_from(&self, first: usize) -> impl Iterator<Item = Key> + use<'a> {
+        self.keys.get(first..).unwrap_or_default().iter().map(|&bytes| Key::from(bytes))
     }
 
     /// The position of the first key equal to `key`.
@@ -49,21 +53,14 @@ impl<'a> KeyIndex<'a> {
         if filter_bits(key) & !filter != 0 {
             return None;
         }
-        let at =
-            first + self.keys.get(first..)?.iter().position(|&bytes| Key::from(bytes) >= key)?;
-        (Key::from(self.keys[at]) == key).then_some(at)
+        let (at, found) = (first..).zip(self.keys_from(first)).find(|&(_, found)| found >= key)?;
+        (found == key).then_some(at)
     }
 
     /// The positions of all keys equal to `key`.
     #[inline]
     pub fn find_all(&self, key: Key) -> core::ops::Range<usize> {
-        self.find(key).map_or(0..0, |first| {
-            first
-                ..first
-                    + self.keys[first..]
-                        .iter()
-                        .take_while(|&&bytes| Key::from(bytes) == key)
-                        .count()
-        })
+        let equal = |first| self.keys_from(first).take_while(|&found| found == key).count();
+        self.find(key).map_or(0..0, |first| first..first + equal(first))
     }
 }

@@ -3,6 +3,7 @@
 
 mod key_index;
 mod reader;
+mod table;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +11,7 @@ pub(crate) use key_index::KeyIndex;
 #[cfg(feature = "build")]
 pub(crate) use key_index::{bucket_of, filter_bits};
 pub(crate) use reader::Reader;
+pub(crate) use table::Table;
 
 /// The line endings in it show when a transfer has treated the file as text.
 pub(crate) const MAGIC: [u8; 8] = *b"\x89NSM\r\n\x1a\n";
@@ -29,6 +31,9 @@ pub(crate) enum Section {
     Cues,
     Scopes,
     Clinical,
+    Dictionary,
+    Roles,
+    Scores,
 }
 
 pub(crate) fn checksum(body: &[u8]) -> u64 {

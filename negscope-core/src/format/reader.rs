@@ -1,5 +1,6 @@
 //! Reads a model file in place.
 
+use bytemuck::Pod;
 use serde::Deserialize;
 
 use super::{FORMAT_VERSION, HEADER_SIZE, MAGIC, Section, TENSOR_ALIGNMENT, checksum};
@@ -59,6 +60,12 @@ impl<'a> Reader<'a> {
             postcard::take_from_bytes(self.rest).map_err(|_| Error::InvalidModel(field))?;
         self.rest = rest;
         Ok(value)
+    }
+
+    /// Borrows a tensor of records that are made of bytes, and so can lie anywhere.
+    pub fn records<T: Pod>(&mut self, count: usize, field: &'static str) -> Result<&'a [T]> {
+        let bytes = self.tensor::<1>(count.saturating_mul(size_of::<T>()), field)?;
+        bytemuck::try_cast_slice(bytes).map_err(|_| Error::InvalidModel(field))
     }
 
     /// Borrows a tensor of `count` elements, each `N` bytes wide.

@@ -14,8 +14,7 @@ pub(crate) use pattern::Pattern;
 use pattern::Patterns;
 
 use crate::chars::offset_after;
-use crate::error::check;
-use crate::format::{KeyIndex, Reader};
+use crate::format::{Reader, Table};
 use crate::text::Token;
 use crate::{Key, Result, Span};
 
@@ -78,39 +77,22 @@ impl Candidate {
 /// Phrases, split cues and affixed words, found by their first word; and patterns for other words.
 #[derive(Clone, Debug)]
 pub struct Lexicon<'a> {
-    first_words: KeyIndex<'a>,
-    /// For each first word, where its entry starts in `entries`. Equal entries are stored once.
-    starts: &'a [[u8; 4]],
-    entries: &'a [u8],
+    pub(crate) by_first_word: Table<'a>,
     pub(crate) patterns: Patterns<'a>,
 }
 
 impl<'a> Lexicon<'a> {
     pub(crate) fn read(reader: &mut Reader<'a>) -> Result<Self> {
-        let first_words = KeyIndex::read(reader, "lexicon")?;
-        let starts = reader.tensor(first_words.len(), "lexicon")?;
-        let lexicon = Self {
-            first_words,
-            starts,
-            entries: reader.value("lexicon")?,
+        Ok(Self {
+            by_first_word: Table::read::<Entry>(reader, "lexicon")?,
             patterns: Patterns::read(reader)?,
-        };
-        check(lexicon.entries().count() == first_words.len(), "lexicon")?;
-        Ok(lexicon)
-    }
-
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (Key, Entry)> {
-        self.first_words.keys().enumerate().filter_map(|(at, key)| Some((key, self.entry(at)?)))
-    }
-
-    fn entry(&self, at: usize) -> Option<Entry> {
-        postcard::from_bytes(self.entries.get(u32::from_le_bytes(self.starts[at]) as usize..)?).ok()
+        })
     }
 
     /// A quick test that is false for nearly every token that opens no candidate.
     #[inline]
     pub(crate) fn may_open(&self, text: &[u8], token: &Token) -> bool {
-        self.first_words.find(token.key).is_some()
+        self.by_first_word.index.find(token.key).is_some()
             || self.patterns.may_match(&text[token.span.range()])
     }
 
@@ -153,8 +135,7 @@ impl<'a> Lexicon<'a> {
             let spans = [span].into_iter().chain(closing.map(|at| tokens[at].span)).collect();
             (!span.is_empty()).then_some(Candidate { class, doubt, spans, opening, closing })
         };
-        let listed =
-            self.first_words.find_all(token.key).filter_map(|at| candidate(self.entry(at)?));
+        let listed = self.by_first_word.get(token.key).filter_map(&candidate);
         if listed.map(&mut found).count() == 0 {
             self.patterns.entry(word).and_then(candidate).map(found);
         }

@@ -12,5 +12,7 @@ pub use rules::TextRules;
 #[cfg(feature = "build")]
 pub(crate) use rules::WordKind;
 pub use sentence::Sentence;
+pub(crate) use sentence::check_spans;
+pub(crate) use token::span_of;
 pub use token::{Shape, Token};
 pub use tokens::Tokens;

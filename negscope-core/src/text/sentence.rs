@@ -17,7 +17,7 @@ impl<'a> Sentence<'a> {
     ///
     /// [`Error::BadSpan`] names the first token that breaks those rules.
     pub fn new(text: &'a str, tokens: &'a [Span]) -> Result<Self> {
-        check_spans(text.as_bytes(), tokens, "token")?;
+        check_spans(text.as_bytes(), tokens.iter().copied(), "token")?;
         Ok(Self { text: text.as_bytes(), tokens })
     }
 
@@ -29,16 +29,21 @@ impl<'a> Sentence<'a> {
 
     /// Checks that a cue's spans keep to the same rules as tokens.
     pub(crate) fn check_cue(&self, cue: &[Span]) -> Result<()> {
-        check_spans(self.text, cue, "cue span")
+        check_spans(self.text, cue.iter().copied(), "cue span")
     }
 }
 
-fn check_spans(text: &[u8], spans: &[Span], what: &'static str) -> Result<()> {
+/// Checks that spans are in order, on characters, and neither empty nor overlapping.
+pub(crate) fn check_spans(
+    text: &[u8],
+    spans: impl Iterator<Item = Span>,
+    what: &'static str,
+) -> Result<()> {
     let is_boundary = |at: usize| {
         text.get(at).map_or(at == text.len(), |&byte| !crate::offsets::is_continuation(byte))
     };
     let mut previous_end = 0;
-    for (index, span) in spans.iter().enumerate() {
+    for (index, span) in spans.enumerate() {
         if span.is_empty()
             || span.start < previous_end
             || !is_boundary(span.start)

@@ -86,6 +86,12 @@ impl Token {
     }
 }
 
+/// The bytes from the first of some tokens to the last.
+pub(crate) fn span_of(tokens: &[Token]) -> Span {
+    let ends = tokens.first().zip(tokens.last());
+    ends.map_or(Span::default(), |(first, last)| Span::new(first.span.start, last.span.end))
+}
+
 /// One spelling for marks that typists and treebanks write in several ways.
 fn plain_mark(word: &[u8]) -> &[u8] {
     match word {

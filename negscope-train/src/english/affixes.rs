@@ -28,7 +28,7 @@ const DERIVATIONS: [(&str, &str); 12] = [
 ];
 
 /// The lexicon, in the form that recipes read.
-pub fn lexicon(folder: &Path) -> Result<String> {
+pub fn lexicon(folder: &Path, only_common: bool) -> Result<String> {
     let [adjectives, adverbs, nouns, verbs] =
         wordnet::PARTS_OF_SPEECH.map(|part| wordnet::read(folder, part));
     let (adjectives, adverbs, nouns, verbs) = (adjectives?, adverbs?, nouns?, verbs?);
@@ -71,6 +71,22 @@ pub fn lexicon(folder: &Path) -> Result<String> {
         }
     }
 
+    if only_common {
+        let mut common = BTreeSet::new();
+        for part in wordnet::PARTS_OF_SPEECH {
+            common.extend(
+                wordnet::lemmas(folder, part)?
+                    .into_iter()
+                    .filter(|lemma| lemma.is_attested)
+                    .map(|lemma| lemma.word),
+            );
+        }
+        cues.retain(|word, _| common.contains(word));
+        doubtful.retain(|word, _| common.contains(word));
+        reversals
+            .retain(|past| (1..=3).any(|ending| common.contains(&past[..past.len() - ending])));
+    }
+
     let marked = |words: BTreeMap<String, &str>| {
         words
             .into_iter()
@@ -78,8 +94,7 @@ pub fn lexicon(folder: &Path) -> Result<String> {
             .collect()
     };
     Ok([
-        "# Made by `negscope-train affixes` from WordNet 3.0, whose notice is in ../NOTICE.md.\n"
-            .to_owned(),
+format!("# Made by `negscope-train affixes{}` from WordNet 3.0, whose notice is in ../NOTICE.md.\n", if only_common { " --common" } else { "" }),
         group("class = \"negation\"", marked(cues)),
         group("class = \"negation\"\ndoubt = \"always\"", marked(doubtful)),
         group("class = \"idiom\"", reversals.into_iter().collect()),

@@ -1,5 +1,6 @@
-//! What the English model's recipe needs of English: WordNet, and ways to negate a sentence.
+//! What the English model's recipe needs of English: WordNet, a dictionary, and ways to negate a sentence.
 
 pub mod affixes;
+pub mod dictionary;
 pub mod negate;
 pub mod wordnet;

@@ -1,4 +1,4 @@
-//! Reads WordNet 3.0's `data.*` files.
+//! Reads WordNet 3.0's `data.*` and `index.*` files.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,6 +11,8 @@ pub const PARTS_OF_SPEECH: [&str; 4] = ["adj", "adv", "noun", "verb"];
 /// Words of one meaning.
 pub struct Synset {
     pub offset: String,
+    /// The number of the lexicographer's file, which is a broad kind of meaning.
+    pub file: String,
     pub words: Vec<String>,
     /// The definition, and then examples in quotes.
     pub gloss: String,
@@ -47,6 +49,7 @@ fn synset(line: &str) -> Option<Synset> {
     };
     Some(Synset {
         offset: fields[0].to_owned(),
+        file: fields[1].to_owned(),
         // An adjective may carry its position, as in `galore(ip)`.
         words: words
             .iter()
@@ -57,6 +60,33 @@ fn synset(line: &str) -> Option<Synset> {
         gloss: gloss.trim_end().to_owned(),
         antonyms: pointers.filter_map(antonym).collect(),
     })
+}
+
+/// A line of an `index.*` file.
+pub struct Lemma {
+    pub word: String,
+    /// The offset of its commonest meaning.
+    pub first_sense: String,
+    /// Whether it occurs in the texts that WordNet's authors tagged.
+    pub is_attested: bool,
+}
+
+pub fn lemmas(folder: &Path, part_of_speech: &str) -> Result<Vec<Lemma>> {
+    let index = files::read(&folder.join(format!("index.{part_of_speech}")))?;
+    // The third field counts the meanings. The line ends with how many are attested, and their offsets.
+    let lemma = |line: &str| {
+        let fields: Vec<&str> = line.split_whitespace().collect();
+        let senses: usize = fields.get(2)?.parse().ok()?;
+        let &[attested, first, ..] = fields.get(fields.len().checked_sub(senses + 1)?..)? else {
+            return None;
+        };
+        Some(Lemma {
+            word: fields[0].to_owned(),
+            first_sense: first.to_owned(),
+            is_attested: attested != "0",
+        })
+    };
+    Ok(index.lines().filter(|line| !line.starts_with(' ')).filter_map(lemma).collect())
 }
 
 /// Each word with each of its antonyms.

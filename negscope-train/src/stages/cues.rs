@@ -67,7 +67,7 @@ impl CuesRecipe {
             dev.iter().flat_map(|passage| &passage.negations).map(|negation| negation.class);
         let task = Task {
             options: Options::default().with_classes(classes).with_cues_only(true),
-            gold_cues: false,
+            ..Task::default()
         };
         let dev_score = |network: &Network| {
             let draft = ModelDraft {

@@ -2,7 +2,9 @@
 
 pub mod cues;
 pub mod learn_cues;
+pub mod roles;
 pub mod scopes;
+pub mod scores;
 pub mod tags;
 
 use anyhow::Result;

@@ -193,6 +193,6 @@ fn cues(workspace: &mut Workspace, text: &str) -> Result<Vec<Negation>> {
     let options = Options::default()
         .with_classes([CueClass::Negation, CueClass::Implicit])
         .with_cues_only(true);
-    Ok(Task { options, gold_cues: false }
+    Ok(Task { options, ..Task::default() }
         .predict(workspace, &Passage { text: text.to_owned(), ..Passage::default() })?)
 }

@@ -1,0 +1,200 @@
+//! What each cue negates, and how plainly, from the words around it.
+
+use super::profile::{Denial, Force, NOWHERE, Term};
+use super::vocabulary::{Part, spelling, stem};
+use crate::dictionary::Dictionary;
+use crate::{Label, Span};
+
+/// How far from its cue the negated word is looked for.
+const NEAR: usize = 8;
+
+pub(super) struct Reader<'r> {
+    pub text: &'r [u8],
+    pub terms: &'r mut [Term],
+    pub dictionary: Dictionary<'r>,
+}
+
+impl Reader<'_> {
+    /// The positions of a cue's first term, and of the first term after it.
+    fn place(&self, cue: Span) -> (usize, usize) {
+        (
+            self.terms.partition_point(|term| term.span.end <= cue.start),
+            self.terms.partition_point(|term| term.span.start < cue.end),
+        )
+    }
+
+    fn word(&self, at: usize) -> Label {
+        spelling(
+            self.terms
+                .get(at)
+                .and_then(|term| self.text.get(term.span.range()))
+                .unwrap_or_default(),
+        )
+    }
+
+    /// Leaves an affixed word its root, and takes the content out of a cue's own words.
+    pub fn strip_cue(&mut self, denial: &mut Denial) {
+        let (first, after) = self.place(denial.cue);
+        denial.head = NOWHERE;
+        for term in self.terms.get_mut(first..after).unwrap_or_default() {
+            let pieces = term.span.split_at_cue(&[denial.cue]);
+            match pieces.filter(|(_, in_cue)| !in_cue).map(|(piece, _)| piece).next() {
+                // `unable to go` is `cannot go`.
+                Some(_)
+                    if matches!(
+                        spelling(self.text.get(term.span.range()).unwrap_or_default()).as_str(),
+                        "unable" | "inability"
+                    ) =>
+                {
+                    term.part = Part::Function as u16
+                }
+                Some(root) => {
+                    term.stem = stem(
+                        spelling(self.text.get(root.range()).unwrap_or_default()),
+                        self.dictionary,
+                    );
+                    (denial.head, denial.force) = (first, Force::Lexical as usize);
+                }
+                None if term.is(Part::Content) => {
+                    (term.part, term.stem) = (Part::Function as u16, 0)
+                }
+                None => {}
+            }
+        }
+    }
+
+    /// The first term of content among `places`, within the phrase.
+    fn nearest(&self, places: impl Iterator<Item = usize>) -> Option<usize> {
+        let terms = places.take(NEAR).map_while(|at| Some((at, self.terms.get(at)?)));
+        let mut in_phrase =
+            terms.take_while(|(_, term)| !term.is(Part::Stop) && !term.is(Part::Link));
+        in_phrase.find(|(_, term)| term.is(Part::Content)).map(|(at, _)| at)
+    }
+
+    fn is(&self, at: usize, part: Part) -> bool {
+        self.terms.get(at).is_some_and(|term| term.is(part))
+    }
+
+    /// The head is the first word of content after the cue or, if its phrase has none, the last before.
+    pub fn find_head(&self, denial: &mut Denial) {
+        let (first, after) = self.place(denial.cue);
+        if denial.head == NOWHERE {
+            // `will not and cannot go` shares its verb.
+            let shares_verb =
+                self.word(after).as_str() == "and" && self.is(after + 1, Part::Function);
+            let (before, ahead) =
+                (self.nearest((0..first).rev()), self.nearest(after + usize::from(shares_verb)..));
+            // In `not properly fixed`, the adverb is the likelier to be reworded.
+            let ahead = ahead.map(|at| {
+                at + usize::from(
+                    self.word(at).as_str().ends_with("ly") && self.is(at + 1, Part::Content),
+                )
+            });
+            let force = self.force(denial, ahead.is_some());
+            // `Smoking is forbidden on platforms` is about smoking.
+            let is_passive = force != Force::Plain
+                && matches!(self.word(after).as_str(), "on" | "in" | "at" | "by" | "for");
+            denial.head =
+                if is_passive { before.or(ahead) } else { ahead.or(before) }.unwrap_or(NOWHERE);
+            denial.is_raised =
+                ahead.is_some_and(|head| (after..head).any(|at| self.is(at, Part::Raising))).into();
+            denial.is_infinitive = (self.word(after).as_str() == "to"
+                && matches!(self.word(first).as_str(), "not" | "never")
+                && !self.is(first.wrapping_sub(1), Part::Raising))
+            .into();
+            denial.force = force as usize;
+        }
+        denial.second =
+            self.nearest(denial.head.saturating_add(1).min(self.terms.len())..).unwrap_or(NOWHERE);
+    }
+
+    fn force(&self, denial: &Denial, has_content_ahead: bool) -> Force {
+        let (first, after) = self.place(denial.cue);
+        let words = [first.wrapping_sub(2), first.wrapping_sub(1), first, after, after + 1]
+            .map(|at| self.word(at));
+        let [two_before, before, cue, next, after_next] = words.each_ref().map(Label::as_str);
+        let is_not = matches!(cue, "not" | "n't" | "nt");
+        let is_verb = ["fail", "refus", "neglect", "prevent", "absen"]
+            .iter()
+            .any(|verb| cue.starts_with(verb));
+        let is_formula = match (next, after_next) {
+            ("later" | "less" | "more" | "fewer", "than") => true,
+            // `not just cheap but`, `aren't you?` and `why don't we`.
+            ("just" | "merely" | "simply", _) => is_not,
+            ("i" | "you" | "he" | "she" | "it" | "we" | "they" | "there", _) => {
+                is_not && (after_next == "?" || (two_before, before) == ("why", "do"))
+            }
+            ("wait", "to" | "for") => matches!(before, "ca" | "can"),
+            _ => {
+                !has_content_ahead
+                    && (cue == "no" && after == first + 1 || cue == "nope" || before == "or")
+            }
+        };
+        match cue {
+            _ if is_formula => Force::Faint,
+            "rather" | "on" | "unlike" | "save" | "except" | "instead" | "other" | "apart"
+            | "with" => Force::Faint,
+            "non" | "lack" | "lacks" | "lacked" | "lacking" | "hardly" | "forbidden"
+            | "prohibited" | "absent" | "denies" => Force::Lexical,
+            _ if is_verb || denial.force() == Force::Faint => {
+                let takes_clause =
+                    matches!(next, "to" | "that" | "from" | "of") || next.ends_with("ing");
+                if takes_clause { Force::Lexical } else { Force::Faint }
+            }
+            _ if is_not
+                && (after..after + 3).take_while(|&at| !self.is(at, Part::Content)).any(|at| {
+                    self.is(at, Part::Universal) && self.word(at - 1).as_str() != "at"
+                }) =>
+            {
+                Force::Partial
+            }
+            _ => Force::Plain,
+        }
+    }
+
+    /// Makes one of each two negations of one word, and returns how many are left.
+    pub fn cancel(&self, denials: &mut [Denial]) -> usize {
+        let mut kept = 0;
+        for at in 0..denials.len() {
+            let (before, [inner, ..]) = denials.split_at_mut(at) else { break };
+            let inner = *inner;
+            match before.get_mut(..kept).and_then(<[Denial]>::last_mut) {
+                Some(outer) if outer.force() != Force::Cancelled && self.cancels(outer, &inner) => {
+                    (outer.cue.end, outer.head, outer.force) =
+                        (inner.cue.end, NOWHERE, Force::Cancelled as usize);
+                }
+                // `didn't say nothing` and `not … nor` say it twice, and mean it once.
+                Some(outer)
+                    if outer.head == inner.head
+                        && inner.head != NOWHERE
+                        && inner.force() == Force::Plain => {}
+                _ => {
+                    denials.swap(kept, at);
+                    kept += 1;
+                }
+            }
+        }
+        kept
+    }
+
+    fn cancels(&self, outer: &Denial, inner: &Denial) -> bool {
+        let ((opening, after), (first, _)) = (self.place(outer.cue), self.place(inner.cue));
+        // `no unusual findings` does not say that there are usual ones.
+        let negates_predicate =
+            matches!(self.word(opening).as_str(), "not" | "n't" | "nt" | "never" | "hardly" | "by");
+        let passes_on = |at: usize| match self.word(at).as_str() {
+            "go" | "goes" | "gone" | "went" | "remain" | "all" => true,
+            "any" | "anything" | "have" | "has" | "do" | "get" => false,
+            _ => self.is(at, Part::Function) || self.is(at, Part::Raising),
+        };
+        let is_concord = matches!(
+            self.word(first).as_str(),
+            "no" | "nothing" | "nobody" | "none" | "nor" | "neither" | "never"
+        );
+        negates_predicate
+            && !is_concord
+            && after <= first
+            && first - after < NEAR
+            && (after..first).all(passes_on)
+    }
+}

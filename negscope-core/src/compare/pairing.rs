@@ -1,0 +1,218 @@
+//! Pairs the negations of two texts, and weighs those that are left.
+
+use super::profile::{Denial, Force, NOWHERE, Profile, Term};
+use super::vocabulary::{Part, spelling, stem};
+use crate::dictionary::{Dictionary, Fact};
+use crate::{Key, Label};
+
+/// The severity of a pair that negates different words, which are probably synonyms.
+const REWORDED: f32 = 0.1;
+
+/// Forgets an earlier comparison, and finds where `other` echoes each negated word.
+pub(super) fn begin(own: &mut Profile, other: &Profile) {
+    for at in 0..own.denials().len() {
+        let heads =
+            own.denials().get(at).map_or([NOWHERE; 2], |denial| [denial.head, denial.second]);
+        let [echo, second_echo] = heads.map(|head| echo(own, head, other).unwrap_or(NOWHERE));
+        if let Some(denial) = own.denials_mut().get_mut(at) {
+            *denial = Denial {
+                echo,
+                second_echo,
+                partner: NOWHERE,
+                severity: 0.0,
+                is_settled: 0,
+                ..*denial
+            };
+        }
+    }
+}
+
+fn unnegated(profile: &Profile, stem: u32) -> impl Iterator<Item = usize> {
+    let is_match = move |(_, term): &(usize, &Term)| term.stem == stem && term.is_head == 0;
+    profile.terms().iter().enumerate().filter(is_match).map(|(at, _)| at)
+}
+
+/// How far apart two positions are, as shares of their texts.
+fn distance(own: &Profile, at: usize, other: &Profile, other_at: usize) -> usize {
+    at.saturating_mul(other.terms().len()).abs_diff(other_at.saturating_mul(own.terms().len()))
+}
+
+fn echo(own: &Profile, at: usize, other: &Profile) -> Option<usize> {
+    let Term { stem, .. } = *own.terms().get(at)?;
+    let has_one_more = unnegated(other, stem).count()
+        > unnegated(own, stem).filter(|&own_at| own_at != at).count();
+    unnegated(other, stem)
+        .filter(|_| has_one_more)
+        .min_by_key(|&other_at| distance(own, at, other, other_at))
+}
+
+/// Pairs each open negation of `own` with the nearest open one of `other` that `fits`.
+fn pair<'a>(
+    own: &mut Profile<'a>,
+    other: &mut Profile<'a>,
+    fits: impl Fn(&Profile, &Denial, &Profile, &Denial) -> bool,
+    severity: impl Fn(&Denial, &Denial) -> f32,
+) {
+    for at in 0..own.denials().len() {
+        let Some(&denial) = own.denials().get(at).filter(|denial| denial.is_settled == 0) else {
+            continue;
+        };
+        let open = other
+            .denials()
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|(_, found)| found.is_settled == 0 && fits(own, &denial, other, found));
+        if let Some((other_at, found)) =
+            open.min_by_key(|(_, found)| distance(own, denial.head, other, found.head))
+        {
+            let severity = severity(&denial, &found);
+            for (profile, at, partner) in [(&mut *own, at, other_at), (&mut *other, other_at, at)] {
+                if let Some(denial) = profile.denials_mut().get_mut(at) {
+                    (denial.partner, denial.severity, denial.is_settled) = (partner, severity, 1);
+                }
+            }
+        }
+    }
+}
+
+/// `not all` against `none` is a move, though both negate the same word.
+fn differ_in_extent(a: &Denial, b: &Denial) -> bool {
+    matches!(
+        (a.force(), b.force()),
+        (Force::Partial, Force::Plain) | (Force::Plain, Force::Partial)
+    )
+}
+
+/// Pairs the negations of the same word. Most end here, and need no scope.
+pub(super) fn by_head<'a>(reference: &mut Profile<'a>, hypothesis: &mut Profile<'a>) {
+    let same_head = |own: &Profile, a: &Denial, other: &Profile, b: &Denial| {
+        own.head(a).map(|term| term.stem) == other.head(b).map(|term| term.stem)
+            && (a.force() == Force::Cancelled) == (b.force() == Force::Cancelled)
+    };
+    pair(reference, hypothesis, same_head, |a, b| if differ_in_extent(a, b) { 0.6 } else { 0.0 });
+}
+
+fn covers(denial: &Denial, profile: &Profile, at: usize) -> bool {
+    profile.terms().get(at).is_some_and(|term| {
+        term.span.covered_by(&denial.scope).is_some()
+            && (denial.is_infinitive == 0 || term.span.start > denial.cue.start)
+    })
+}
+
+/// Pairs the negations of which neither text affirms what the other negates.
+pub(super) fn by_scope<'a>(reference: &mut Profile<'a>, hypothesis: &mut Profile<'a>) {
+    let agree = |own: &Profile, a: &Denial, other: &Profile, b: &Denial| {
+        let escapes = |echo: usize, denial: &Denial, profile: &Profile| {
+            echo != NOWHERE && !covers(denial, profile, echo)
+        };
+        let (a_escapes, b_escapes) = (escapes(a.echo, b, other), escapes(b.echo, a, own));
+        // A second word is weaker evidence, so it takes one on each side.
+        let both_escape = escapes(a.second_echo, b, other)
+            && a.echo == NOWHERE
+            && escapes(b.second_echo, a, own)
+            && b.echo == NOWHERE;
+        let is_raised = a.is_raised != 0 && covers(a, own, b.echo)
+            || b.is_raised != 0 && covers(b, other, a.echo);
+        is_raised && !(a_escapes && b_escapes) || !a_escapes && !b_escapes && !both_escape
+    };
+    // Those that share a word go first, so that a faint one cannot take a plain one's partner.
+    let overlap = |own: &Profile, a: &Denial, other: &Profile, b: &Denial| {
+        (a.echo != NOWHERE || b.echo != NOWHERE) && agree(own, a, other, b)
+    };
+    let alike = |own: &Profile, a: &Denial, other: &Profile, b: &Denial| {
+        a.force() == b.force() && agree(own, a, other, b)
+    };
+    let severity = |a: &Denial, b: &Denial| match (a.echo, b.echo) {
+        _ if differ_in_extent(a, b) => 0.6,
+        (NOWHERE, _) | (_, NOWHERE) => REWORDED,
+        _ => 0.0,
+    };
+    pair(reference, hypothesis, overlap, severity);
+    pair(reference, hypothesis, alike, severity);
+    pair(reference, hypothesis, agree, severity);
+}
+
+/// Whether a negation's echo follows `or`, `and` or a comma, so that another's scope may take it in.
+pub(super) fn is_listed(denial: &Denial, other: &Profile) -> bool {
+    let before = other.terms().get(..denial.echo).unwrap_or_default();
+    before
+        .iter()
+        .rev()
+        .take(4)
+        .find(|term| !term.is(Part::Function))
+        .is_some_and(|term| term.is(Part::Link))
+}
+
+/// Weighs each open negation of `own`, and settles those that `other` says in another way.
+pub(super) fn weigh(own: &mut Profile, text: &[u8], other: &Profile, dictionary: Dictionary) {
+    let count =
+        |profile: &Profile, part| profile.terms().iter().filter(|term| term.is(part)).count();
+    let has_more = |part| count(other, part) > count(own, part);
+    let open = own.denials().iter().filter(|denial| denial.is_settled == 0).count();
+    // `not until` is `only`, and `nobody who does not` is `everybody`.
+    let is_restated = has_more(Part::Exclusive) && count(own, Part::Exception) > 0
+        || has_more(Part::Universal) && open == 2;
+
+    for at in 0..own.denials().len() {
+        let Some(denial) = own.denials().get(at).filter(|denial| denial.is_settled == 0) else {
+            continue;
+        };
+        let is_shared = is_listed(denial, other)
+            && other
+                .denials()
+                .iter()
+                .any(|found| covers(found, other, denial.echo) && found.head < denial.echo);
+        let has_opposite = denial.echo == NOWHERE
+            && own.head(denial).is_some_and(|head| {
+                let word = spelling(text.get(head.span.range()).unwrap_or_default());
+                opposites(word, dictionary)
+                    .any(|stem| unnegated(other, stem).count() > unnegated(own, stem).count())
+            });
+        let severity = match (denial.force(), denial.echo != NOWHERE) {
+            _ if is_shared || has_opposite => 0.0,
+            (Force::Cancelled, _) => 0.0,
+            _ if is_restated => 0.3,
+            (Force::Plain, true) => 0.95,
+            (Force::Plain | Force::Partial, _) => 0.7,
+            (Force::Lexical, true) => 0.85,
+            (Force::Lexical, false) => 0.25,
+            (Force::Faint, true) => 0.2,
+            (Force::Faint, false) => 0.15,
+        };
+        if let Some(denial) = own.denials_mut().get_mut(at) {
+            (denial.severity, denial.is_settled) = (severity, u32::from(severity == 0.0));
+        }
+    }
+}
+
+/// The stems of a word's antonyms, which the dictionary lists under its plain form.
+fn opposites(word: Label, dictionary: Dictionary) -> impl Iterator<Item = u32> {
+    let typed = word.as_str();
+    let without = |ending| typed.strip_suffix(ending).map(Label::new);
+    let with_e = typed.strip_suffix("ing").map(|rest| rest.chars().chain(['e']).collect());
+    let forms = [
+        Some(word),
+        dictionary.get(Key::of(typed), Fact::Base),
+        without("s"),
+        without("d"),
+        without("ed"),
+        without("ing"),
+        with_e,
+    ];
+    let opposites = move |form: Label| dictionary.all(Key::of(form.as_str()), Fact::Antonym);
+    forms.into_iter().flatten().flat_map(opposites).map(move |opposite| stem(opposite, dictionary))
+}
+
+/// Pairs what is left, if it is more than faint: a negation that one text lost, the other has elsewhere.
+pub(super) fn as_moved<'a>(reference: &mut Profile<'a>, hypothesis: &mut Profile<'a>) {
+    let are_firm = |_: &Profile, a: &Denial, _: &Profile, b: &Denial| {
+        a.force() != Force::Faint && b.force() != Force::Faint
+    };
+    pair(reference, hypothesis, are_firm, |a, b| a.severity.max(b.severity));
+}
+
+/// Whether a pair is worth reporting.
+pub(super) fn is_difference(denial: &Denial) -> bool {
+    denial.severity > REWORDED
+}
