@@ -40,6 +40,9 @@
 // The hypothesis negates something else.
 #define NEGSCOPE_MOVED 2
 
+// At least `negscope_model_size()` on a 32-bit target.
+#define NEGSCOPE_FIRMWARE_MODEL_SIZE 3840
+
 // A negation by the CD-SCO guidelines: "not", "no longer", the "un" of "unfair".
 #define NEGSCOPE_CLASS_NEGATION 1
 
@@ -60,6 +63,10 @@
 
 // Offsets count UTF-16 code units, as Java and C# do.
 #define NEGSCOPE_UNIT_UTF16 2
+
+// Enough for a workspace on a 32-bit target that is built without the `compare` feature, with
+// "en-tiny" or a model from `negscope rules --rules-only`.
+#define NEGSCOPE_FIRMWARE_WORKSPACE_SIZE 20480
 
 // A model file that has been checked.
 typedef struct negscope_model negscope_model;

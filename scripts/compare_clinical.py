@@ -1,4 +1,4 @@
-"""Scores and times `negscope check` beside negspacy and medspaCy, and prints Markdown tables.
+"""Scores `negscope check` beside negspacy and medspaCy, and prints Markdown tables.
 
 The peers need different versions of spaCy, so each has its own environment:
 
@@ -10,19 +10,14 @@ The peers need different versions of spaCy, so each has its own environment:
 import argparse
 import json
 import subprocess
-import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import clinical_sets as sets
 from clinical_sets import FLAGS, ROOT, Record
 
 NEGSCOPE = ROOT / "target" / "release" / "negscope"
 CHECK = [str(NEGSCOPE), "check", "--input", "jsonl", "--offsets", "chars", "--threads", "1"]
-# Copies of the NegEx records in our timed run, so that starting the process does not dominate it.
-COPIES = 100
 
 # For each target of all the records in turn, its status and whichever flags hold.
 Answers = list[list[str]]
@@ -105,31 +100,11 @@ def print_held_out(systems: dict[str, System]) -> None:
         print_row(label, count, *cells)
 
 
-def print_speed(negspacy: str) -> None:
-    records = sets.negex(range(61))
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "records.jsonl"
-        path.write_text(as_lines(records) * COPIES, encoding="utf-8")
-        our_times, their_times = [], []
-        for _ in range(3):
-            started = time.perf_counter()
-            subprocess.run([*CHECK, path], stdout=subprocess.DEVNULL, check=True)
-            our_times.append((time.perf_counter() - started) / COPIES)
-            their_times.append(run_peer(negspacy, "negspacy", records)[1])
-    our_rate, their_rate = (len(records) / min(times) for times in (our_times, their_times))
-    print(f"Records a second: negscope {our_rate:,.0f}, negspacy {their_rate:,.0f}", end="")
-    print(f", ratio {our_rate / their_rate:.1f}")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Compares negscope check with its peers.")
     parser.add_argument("negspacy", help="a Python that has negspacy")
     parser.add_argument("medspacy", help="a Python that has medspaCy")
-    parser.add_argument("--speed", action="store_true", help="time them, and do not score them")
     arguments = parser.parse_args()
-    if arguments.speed:
-        print_speed(arguments.negspacy)
-        return
     systems: dict[str, System] = {
         "negspacy": partial(peer, arguments.negspacy, "negspacy"),
         "medspaCy": partial(peer, arguments.medspacy, "medspacy"),

@@ -1,8 +1,10 @@
 //! Files and standard input, as batches of records.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use encoding_rs::Encoding;
 use negscope_corpus::files;
@@ -13,7 +15,39 @@ use crate::batch::Source;
 pub const BUFFER: usize = 1 << 18;
 pub const NOT_UTF8: &str = "this is not UTF-8 text; name its encoding, as in --encoding windows-1252 or --encoding utf-16le";
 
-pub type Reader = BufReader<Box<dyn Read>>;
+pub type Reader = BufReader<Bounded>;
+
+/// An input that fails rather than give one batch more than a record may hold.
+pub struct Bounded {
+    source: Box<dyn Read>,
+    pub allowance: Allowance,
+}
+
+/// The bytes that have been read for the batch in hand.
+#[derive(Clone, Default)]
+pub struct Allowance(Rc<Cell<usize>>);
+
+impl Allowance {
+    pub fn renew(&self) {
+        self.0.set(0);
+    }
+}
+
+impl Read for Bounded {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        // A batch may already hold smaller records, and the buffer may run ahead.
+        if self.allowance.0.get() > files::MAX_BYTES + 2 * BUFFER {
+            return Err(io::Error::other(format!(
+                "a record is larger than {} MiB, so it and the rest of the file were not read; divide it, or check --input",
+                files::MAX_BYTES >> 20
+            )));
+        }
+        let room = buffer.len().min(BUFFER);
+        self.source
+            .read(&mut buffer[..room])
+            .inspect(|count| self.allowance.0.update(|read| read + count))
+    }
+}
 
 #[derive(clap::Args)]
 pub struct InputArgs {
@@ -126,7 +160,10 @@ impl InputArgs {
             let reader = |source| {
                 BufReader::with_capacity(
                     BUFFER,
-                    Box::new(files::decoder(source, self.encoding)) as _,
+                    Bounded {
+                        source: Box::new(files::decoder(source, self.encoding)),
+                        allowance: Allowance::default(),
+                    },
                 )
             };
             (name, source.map(reader))
@@ -138,12 +175,13 @@ impl Source for Records {
     /// The next record, and all after it that have arrived. It never waits for a second one, so a
     /// program can write a record and wait for the answer.
     fn next_batch(&mut self) -> io::Result<Vec<Record>> {
+        self.reader.get_ref().allowance.renew();
         let mut batch = Vec::new();
         let mut size = 0;
         while let Some(record) = self.next_record()? {
             size += record.bytes.len() + size_of::<Record>();
             batch.push(record);
-            if size >= BUFFER || !self.reader.buffer().trim_ascii_start().contains(&b'\n') {
+            if size >= BUFFER || !self.has_whole_record() {
                 break;
             }
         }
@@ -152,6 +190,16 @@ impl Source for Records {
 }
 
 impl Records {
+    /// Whether the next record is in the buffer, so that reading it can neither wait nor fail.
+    fn has_whole_record(&self) -> bool {
+        let mut lines =
+            self.reader.buffer().trim_ascii_start().split_inclusive(|&byte| byte == b'\n');
+        lines.any(|line| {
+            line.ends_with(b"\n")
+                && (self.framing != Framing::Block || line.trim_ascii().is_empty())
+        })
+    }
+
     fn next_record(&mut self) -> io::Result<Option<Record>> {
         let mut record = Record { line: self.lines_read + 1, bytes: Vec::new(), row: None };
         if self.framing == Framing::File {

@@ -1,12 +1,15 @@
 //! The options that choose a model and what it looks for.
 
 use std::borrow::Cow;
+use std::fs::File;
 use std::num::NonZeroUsize;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use negscope_core::{CueClass, Model, Options, Workspace};
+use negscope_corpus::files;
 
 #[derive(clap::Args)]
 pub struct ModelName {
@@ -35,24 +38,50 @@ fn class_parser() -> impl TypedValueParser<Value = CueClass> {
     })
 }
 
-/// The bytes of a built-in model or a file. A name that leads nowhere is a wrong call.
-pub fn bytes(name: &Path) -> Cow<'static, [u8]> {
-    if let Some(bytes) = name.to_str().and_then(negscope_models::by_name) {
-        return bytes.into();
+/// A model file in memory, on a cache line, where the kernels read it fastest.
+pub struct ModelBytes {
+    bytes: Cow<'static, [u8]>,
+    start: usize,
+}
+
+impl ModelBytes {
+    /// A built-in model or a file. A name that leads nowhere is a wrong call.
+    pub fn open(name: &Path) -> Self {
+        if let Some(bytes) = name.to_str().and_then(negscope_models::by_name) {
+            return Self { bytes: bytes.into(), start: 0 };
+        }
+        let file = File::open(name).and_then(files::read_bytes).unwrap_or_else(|error| {
+            let names: Vec<&str> = negscope_models::ALL.iter().map(|(name, _)| *name).collect();
+            crate::wrong_call(format!(
+                "{} is not a built-in model ({}), and cannot be read: {error}",
+                name.display(),
+                names.join(", ")
+            ))
+        });
+        Self::copy(&file)
     }
-    std::fs::read(name).map(Cow::from).unwrap_or_else(|error| {
-        let names: Vec<&str> = negscope_models::ALL.iter().map(|(name, _)| *name).collect();
-        crate::wrong_call(format!(
-            "{} is not a built-in model ({}), and cannot be read: {error}",
-            name.display(),
-            names.join(", ")
-        ))
-    })
+
+    pub fn copy(file: &[u8]) -> Self {
+        const CACHE_LINE: usize = 64;
+        let mut bytes = Vec::<u8>::with_capacity(file.len() + CACHE_LINE);
+        let start = bytes.as_ptr().align_offset(CACHE_LINE);
+        bytes.resize(start, 0);
+        bytes.extend_from_slice(file);
+        Self { bytes: bytes.into(), start }
+    }
+}
+
+impl Deref for ModelBytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.bytes[self.start..]
+    }
 }
 
 impl ModelName {
-    pub fn bytes(&self) -> Cow<'static, [u8]> {
-        bytes(&self.model)
+    pub fn bytes(&self) -> ModelBytes {
+        ModelBytes::open(&self.model)
     }
 
     pub fn load<'a>(&self, bytes: &'a [u8]) -> Result<Model<'a>> {

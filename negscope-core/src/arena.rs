@@ -1,5 +1,7 @@
 //! Carves typed buffers out of the caller's bytes.
 
+use crate::slices::Lenient;
+
 use bytemuck::Pod;
 
 /// Every buffer starts on a cache line, which also suits every type.
@@ -30,7 +32,7 @@ impl<'a> Arena<'a> {
             return &mut [];
         };
         self.free = free;
-        bytemuck::try_cast_slice_mut(&mut taken[..size]).unwrap_or_default()
+        bytemuck::try_cast_slice_mut(taken.part_mut(..size)).unwrap_or_default()
     }
 
     /// The bytes that the buffers taken so far call for.

@@ -1,16 +1,17 @@
 //! Characters: reading them from bytes, sorting them into kinds, and folding their variants together.
 
 use crate::offsets::is_continuation;
+use crate::slices::Lenient;
 
 /// The character at a byte offset, and its width. A byte that is not UTF-8 reads as U+FFFD.
 #[inline]
 pub(crate) fn char_at(text: &[u8], at: usize) -> Option<(char, usize)> {
     let first = *text.get(at)?;
-    if first.is_ascii() { Some((char::from(first), 1)) } else { Some(wide_char(&text[at..])) }
+    if first.is_ascii() { Some((char::from(first), 1)) } else { Some(wide_char(text.part(at..))) }
 }
 
 fn wide_char(bytes: &[u8]) -> (char, usize) {
-    let width = bytes[0].leading_ones() as usize;
+    let width = bytes.item(0).leading_ones() as usize;
     let decoded = bytes.get(..width).and_then(|bytes| str::from_utf8(bytes).ok()?.chars().next());
     decoded.map_or((char::REPLACEMENT_CHARACTER, 1), |c| (c, width))
 }
@@ -29,7 +30,7 @@ pub(crate) fn chars(text: &[u8]) -> impl Iterator<Item = (usize, char)> + Clone 
 pub(crate) fn chars_backward(text: &[u8]) -> impl Iterator<Item = (usize, char)> + Clone {
     (0..text.len())
         .rev()
-        .filter(|&at| !is_continuation(text[at]))
+        .filter(|&at| !is_continuation(text.item(at)))
         .filter_map(|at| Some((at, char_at(text, at)?.0)))
 }
 
@@ -58,13 +59,26 @@ pub(crate) fn fold(c: char) -> Option<char> {
         '“' | '”' | '„' | '«' | '»' => '"',
         '‐' | '‑' | '−' => '-',
         '–' | '―' => '—',
-        '\u{c0}'..='\u{17f}' if LATIN_BASES[c as usize - 0xC0] != b'.' => {
-            char::from(LATIN_BASES[c as usize - 0xC0])
+        '\u{c0}'..='\u{17f}' if LATIN_BASES.item(c as usize - 0xC0) != b'.' => {
+            char::from(LATIN_BASES.item(c as usize - 0xC0))
         }
         _ if is_apostrophe(c) => '\'',
         _ if is_unseen_in_word(c) => return None,
         _ => c.to_lowercase().next()?,
     })
+}
+
+/// Whether a character has a small form. The tables of `char::is_uppercase` have a bounds check that
+/// the compiler cannot remove.
+#[inline]
+pub(crate) fn is_upper(c: char) -> bool {
+    c.is_ascii_uppercase() || !c.is_ascii() && c.to_lowercase().next() != Some(c)
+}
+
+/// Whether a character has a capital form.
+#[inline]
+pub(crate) fn is_lower(c: char) -> bool {
+    c.is_ascii_lowercase() || !c.is_ascii() && c.to_uppercase().next() != Some(c)
 }
 
 pub(crate) fn is_apostrophe(c: char) -> bool {
@@ -91,6 +105,7 @@ pub(crate) fn is_word_part(c: char) -> bool {
     match c {
         '\0'..='\x7f' => c.is_ascii_alphanumeric(),
         'ʼ'
+        | '–'..='…'
         | '।'
         | '॥'
         | '\u{3040}'..='\u{30ff}'

@@ -5,6 +5,7 @@ use core::cmp::Reverse;
 use crate::arena::Arena;
 use crate::lexicon::{Candidate, CueClass, Doubt};
 use crate::nn::activation::probability;
+use crate::slices::Lenient;
 use crate::tagger::Engine;
 use crate::text::Token;
 use crate::{Key, Model, Options};
@@ -35,7 +36,7 @@ impl<'a> CueFinder<'a> {
 
     pub fn restart(&mut self, tokens: usize) {
         (self.next, self.has_logits) = (0, false);
-        self.claimed[..tokens].fill(0);
+        self.claimed.part_mut(..tokens).fill(0);
     }
 
     /// The next cue of a class that is asked for. Cues of other classes still hide what they cover, which is
@@ -50,17 +51,18 @@ impl<'a> CueFinder<'a> {
     ) -> Option<Cue> {
         loop {
             let at = self.next
-                + tokens
-                    .get(self.next..)?
-                    .iter()
-                    .position(|token| model.lexicon.may_open(text, token))?;
+                + tokens.get(self.next..)?.iter().position(|token| {
+                    model
+                        .lexicon
+                        .may_open(token.key, text.get(token.span.range()).unwrap_or_default())
+                })?;
             self.next = at + 1;
-            if self.claimed[at] == 0
+            if self.claimed.item(at) == 0
                 && let Some(cue) = self.best_at(model, text, tokens, at, options, engine)
             {
                 self.next = cue.candidate.opening.end;
                 if let Some(closing) = cue.candidate.closing {
-                    self.claimed[closing] = 1;
+                    self.claimed.put(closing, 1);
                 }
                 if options.classes.contains(cue.candidate.class) {
                     return Some(cue);
@@ -114,12 +116,12 @@ impl<'a> CueFinder<'a> {
             for (kept, logits) in
                 self.logits.iter_mut().zip(classifier.run(text, tokens, engine).iter())
             {
-                kept.copy_from_slice(logits);
+                *kept = logits.first_chunk().copied().unwrap_or_default();
             }
         }
         let weakest = candidate
             .tokens()
-            .map(|at| self.logits[at][candidate.class as usize])
+            .map(|at| self.logits.item(at).item(candidate.class as usize))
             .fold(f32::MAX, f32::min);
         probability(weakest)
     }

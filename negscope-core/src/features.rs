@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Key;
-use crate::chars::{chars, chars_backward, fold, folded};
+use crate::chars::{chars, chars_backward, fold, folded, is_upper};
 use crate::text::Token;
 
 /// Characters in a prefix or suffix.
@@ -54,7 +54,7 @@ impl Feature {
             Self::Case => chars(word)
                 .take(2)
                 .zip([1, 2])
-                .map(|((_, c), bit)| bit * u64::from(c.is_uppercase()))
+                .map(|((_, c), bit)| bit * u64::from(is_upper(c)))
                 .sum(),
             Self::Cue => u64::from(token.distance == 0),
             Self::Distance => {

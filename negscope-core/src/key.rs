@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
-use crate::chars::folded;
+use crate::chars::{fold, folded};
 
 /// A 64-bit hash of a word, blind to case, accents, the values of digits and the shapes of quotes.
 #[derive(
@@ -29,8 +29,16 @@ const EVERY_BYTE: u64 = u64::MAX / 0xFF;
 
 impl Key {
     /// The key of a word.
+    #[inline]
     pub fn of(word: impl AsRef<[u8]>) -> Self {
-        Self::of_folded(folded(word.as_ref()).map(|(_, c)| c))
+        match word.as_ref() {
+            short if short.len() < 8 && short.is_ascii() => {
+                let chunk =
+                    |chunk: u64, &byte: &u8| chunk << 8 | fold(byte.into()).map_or(0, u64::from);
+                Self(0).absorb(short.iter().rev().fold(0, chunk))
+            }
+            word => Self::of_folded(folded(word).map(|(_, c)| c)),
+        }
     }
 
     /// The key of a small number, for features that are not words.
@@ -81,6 +89,17 @@ impl Key {
         }
     }
 
+    /// The key of a run of ASCII letters whose end is known.
+    #[inline(always)]
+    pub(crate) fn of_letters(text: &[u8], start: usize, end: usize) -> Self {
+        let (mut key, mut at) = (Self(0), start);
+        let lower = |at| eight_bytes(text, at) | (0x20 * EVERY_BYTE);
+        while at + 8 <= end {
+            (key, at) = (key.absorb(lower(at)), at + 8);
+        }
+        key.absorb(lower(at) & ((1 << (8 * (end - at))) - 1))
+    }
+
     #[inline]
     fn absorb(self, chunk: u64) -> Self {
         let mixed = (self.0 ^ chunk).wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
@@ -128,6 +147,7 @@ mod tests {
             let mut text = *letters;
             text[length] = next;
             let expected = (Key::of(&letters[..length]), length);
+            assert_eq!(Key::of_letters(&text, 0, length), expected.0);
             assert_eq!(Key::of_ascii_letters(&letters[..length], 0), expected);
             assert_eq!(Key::of_ascii_letters(&text, 0) == expected, !next.is_ascii_alphabetic());
         }

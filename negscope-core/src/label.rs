@@ -32,13 +32,14 @@ impl Label {
 
 impl FromIterator<char> for Label {
     fn from_iter<I: IntoIterator<Item = char>>(characters: I) -> Self {
-        let (mut label, mut length) = (Self::default(), 0);
+        let mut label = Self::default();
+        let [free @ .., _] = &mut label.0;
+        let mut free = free.as_mut_slice();
         for c in characters {
-            let Some(room) = label.0[..Self::CAPACITY].get_mut(length..length + c.len_utf8())
-            else {
-                break;
-            };
-            length += c.encode_utf8(room).len();
+            let Some(room) = free.split_off_mut(..c.len_utf8()) else { break };
+            room.iter_mut()
+                .zip(c.encode_utf8(&mut [0; 4]).bytes())
+                .for_each(|(slot, byte)| *slot = byte);
         }
         label
     }

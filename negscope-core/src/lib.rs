@@ -23,6 +23,18 @@
 //! The `build` feature adds a module of that name, which writes model files and needs `alloc`.
 
 #![no_std]
+// Nothing may crash the host. `.ci/firmware` also links every call without a panic handler.
+#![cfg_attr(
+    not(test),
+    deny(
+        clippy::indexing_slicing,
+        clippy::string_slice,
+        clippy::unwrap_used,
+        clippy::expect_used,
+        clippy::panic,
+        clippy::unreachable
+    )
+)]
 
 #[cfg(feature = "build")]
 extern crate alloc;
@@ -34,6 +46,7 @@ mod error;
 mod key;
 mod label;
 mod offsets;
+mod slices;
 mod span;
 
 mod format;
@@ -57,6 +70,7 @@ mod tags;
 mod model;
 mod pipeline;
 mod segment;
+mod skim;
 mod workspace;
 
 pub mod clinical;
@@ -65,6 +79,11 @@ pub mod compare;
 pub mod interpret;
 
 #[cfg(feature = "build")]
+#[allow(
+    clippy::indexing_slicing,
+    clippy::expect_used,
+    reason = "it allocates, and never runs in inference"
+)]
 pub mod build;
 
 pub use error::{Error, Result};

@@ -1,6 +1,7 @@
 //! Offsets as other languages count them.
 
 use crate::Span;
+use crate::slices::Lenient;
 
 /// What an offset counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,9 +80,9 @@ impl<'a> Offsets<'a> {
     pub fn offset_in_unit(&mut self, byte: usize) -> usize {
         let byte = byte.min(self.text.len());
         self.counted = if byte >= self.byte {
-            self.counted.saturating_add(self.unit.count(&self.text[self.byte..byte]))
+            self.counted.saturating_add(self.unit.count(self.text.part(self.byte..byte)))
         } else {
-            self.counted.saturating_sub(self.unit.count(&self.text[byte..self.byte]))
+            self.counted.saturating_sub(self.unit.count(self.text.part(byte..self.byte)))
         };
         self.byte = byte;
         self.counted
@@ -104,7 +105,7 @@ impl<'a> Offsets<'a> {
             self.offset_in_unit(self.byte.saturating_sub(self.counted - wanted));
         }
         while self.byte < self.text.len()
-            && (self.counted < wanted || is_continuation(self.text[self.byte]))
+            && (self.counted < wanted || is_continuation(self.text.item(self.byte)))
         {
             self.offset_in_unit(self.byte + (wanted.saturating_sub(self.counted) / 2).max(1));
         }

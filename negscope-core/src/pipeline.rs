@@ -6,7 +6,8 @@ use crate::cue::Cue;
 use crate::interpret::Reading;
 use crate::scope::{Reach, ScopeStage};
 use crate::segment::{Cursor, Source};
-use crate::{Classes, CueClass, Result, Span, Workspace};
+use crate::slices::Lenient;
+use crate::{Classes, CueClass, Result, Span, Workspace, skim};
 
 /// What to look for. The default is negations, with their scopes and events.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -125,7 +126,7 @@ impl<'w, 'a> Negations<'w, 'a> {
                 cues.next(model, self.source.text(), segment.tokens(), self.options, engine)
                 && cue.candidate.opening.start < segment.own_tokens
             {
-                let opening = cue.candidate.spans[0];
+                let opening = cue.candidate.spans.item(0);
                 if opening.start >= self.cursor.next {
                     self.cursor.next = opening.end;
                     return Some(cue);
@@ -139,7 +140,19 @@ impl<'w, 'a> Negations<'w, 'a> {
     }
 
     fn read_segment(&mut self) {
-        let Workspace { model, segment, cues, .. } = &mut *self.workspace;
+        let Workspace { model, segment, cues, engine, .. } = &mut *self.workspace;
+        if let Source::Text(text) = self.source
+            && self.cursor.context == self.cursor.next
+        {
+            let start = skim::next_sentence(
+                model,
+                engine.kernel,
+                text,
+                self.cursor.context,
+                self.options.classes,
+            );
+            self.cursor = Cursor { context: start, next: start };
+        }
         segment.fill(&model.text, self.source, self.cursor.context);
         cues.restart(segment.tokens().len());
     }

@@ -6,7 +6,9 @@ use crate::arena::Arena;
 use crate::error::check;
 use crate::format::Reader;
 use crate::nn::Logits;
+use crate::slices::Lenient;
 use crate::tagger::Tagger;
+use crate::text::span_of;
 use crate::{Error, Label, Labelled, Result, Sentence, Span, Workspace};
 
 /// The most roles that a model can know.
@@ -29,7 +31,7 @@ pub(crate) struct RoleStage<'a> {
 impl<'a> RoleStage<'a> {
     pub fn read(reader: &mut Reader<'a>) -> Result<Self> {
         let names: &str = reader.value("roles")?;
-        let count = names.split(' ').count();
+        let count = names.split_ascii_whitespace().count();
         check(count <= MAX_ROLES, "roles")?;
         Ok(Self { names, tagger: Tagger::read(reader, opening(count))? })
     }
@@ -117,18 +119,15 @@ impl Workspace<'_> {
         let (tokens, reach) = (self.segment.tokens(), self.model.text.reach());
         let span = tokens.get(verb).ok_or(Error::BadCue)?.span;
         let window = self.scopes.window(text, tokens, verb, &[span], reach);
-        let mut start = verb.saturating_sub(reach);
+        let first = verb.saturating_sub(reach);
         let labels =
-            self.roles.decode(stage.tagger.run(text, window, &mut self.engine), verb - start);
-        for run in labels.chunk_by(|&before, &label| label != 0 && label == before + before % 2) {
-            let words = start..start + run.len();
-            start = words.end;
-            if let [label @ 1..=u8::MAX, ..] = *run
-                && let Some(name) = stage.names.split(' ').nth(usize::from(label / 2))
-                && let Some(covered) = tokens.get(words.clone())
-            {
-                each(Label::new(name), words, crate::text::span_of(covered));
-            }
+            self.roles.decode(stage.tagger.run(text, window, &mut self.engine), verb - first);
+        for (at, &label) in labels.iter().enumerate().filter(|(_, label)| *label % 2 == 1) {
+            let later_words =
+                labels.iter().skip(at + 1).take_while(|&&next| next == label + 1).count();
+            let words = first + at..first + at + 1 + later_words;
+            let name = stage.names.split_ascii_whitespace().nth(usize::from(label / 2));
+            each(Label::new(name.unwrap_or_default()), words.clone(), span_of(tokens.part(words)));
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use crate::arena::Arena;
 use crate::error::check;
 use crate::format::Reader;
 use crate::nn::activation::probability;
+use crate::slices::Lenient;
 use crate::tagger::{Engine, Tagger};
 use crate::text::{Shape, Token};
 use crate::{Key, Result, Span};
@@ -97,9 +98,10 @@ pub(crate) struct ScopeFinder<'a> {
 }
 
 impl<'a> ScopeFinder<'a> {
-    /// The most tokens that the network sees: each span of the cue can cut two more pieces.
+    /// The most tokens that the network sees. An affix can cut two more pieces, and this has room for
+    /// two affixes; past that, the far end of the reach gives way.
     pub fn window_size(reach: usize) -> usize {
-        2 * reach + 1 + 2 * MAX_CUE_SPANS
+        2 * reach + 1 + 4
     }
 
     pub fn carve(arena: &mut Arena<'a>, reach: usize) -> Self {
@@ -118,7 +120,7 @@ impl<'a> ScopeFinder<'a> {
         cue: &[Span],
         reach: usize,
     ) -> &[Token] {
-        let near = &tokens[at.saturating_sub(reach)..tokens.len().min(at + reach + 1)];
+        let near = tokens.part(at.saturating_sub(reach)..tokens.len().min(at + reach + 1));
         let pieces = near
             .iter()
             .flat_map(|token| token.span.split_at_cue(cue).map(move |piece| (token, piece)));
@@ -126,7 +128,7 @@ impl<'a> ScopeFinder<'a> {
         for (slot, (token, (span, in_cue))) in self.window.iter_mut().zip(pieces) {
             *slot = *token;
             if span != token.span {
-                *slot = Token::new(span, Key::of(&text[span.range()]), Shape::Piece);
+                *slot = Token::new(span, Key::of(text.part(span.range())), Shape::Piece);
                 (slot.tag, slot.coarse_tag) = (token.tag, token.coarse_tag);
             }
             if in_cue {
@@ -135,11 +137,12 @@ impl<'a> ScopeFinder<'a> {
             slot.distance = (count - last_in_cue) as i32;
             count += 1;
         }
-        for (before, token) in (1..).zip(self.window[..first_in_cue.unwrap_or(0)].iter_mut().rev())
+        for (before, token) in
+            (1..).zip(self.window.part_mut(..first_in_cue.unwrap_or(0)).iter_mut().rev())
         {
             token.distance = -before;
         }
-        &self.window[..count]
+        self.window.part(..count)
     }
 
     /// Resolves the cue of the last [`Self::window`], which had `count` tokens.
@@ -150,7 +153,7 @@ impl<'a> ScopeFinder<'a> {
         count: usize,
         engine: &mut Engine,
     ) -> Reach<'_> {
-        let (window, inside) = (&self.window[..count], &mut self.labels[..count]);
+        let (window, inside) = (self.window.part(..count), self.labels.part_mut(..count));
         let logits = stage.tagger.run(text, window, engine);
         stage.decoding.label(
             window
@@ -168,9 +171,10 @@ impl<'a> ScopeFinder<'a> {
             .zip(&*inside)
             .filter(|((token, _), _)| is_decided(token))
         {
-            weakest = weakest.min(if inside == 1 { logits[INSIDE] } else { -logits[INSIDE] });
+            weakest =
+                weakest.min(if inside == 1 { logits.item(INSIDE) } else { -logits.item(INSIDE) });
             if inside == 1 {
-                likeliest_event = likeliest_event.max(logits[EVENT]);
+                likeliest_event = likeliest_event.max(logits.item(EVENT));
             }
         }
         // The likeliest word needs only to pass the threshold; any other must be likelier than not.
@@ -180,13 +184,13 @@ impl<'a> ScopeFinder<'a> {
             f32::MAX
         };
         let scope = join(window, inside.iter().map(|&inside| inside == 1), self.spans);
-        let (scope, free) = self.spans.split_at_mut(scope);
+        let (scope, free) = self.spans.split_at_mut_checked(scope).unwrap_or_default();
         let in_event = inside
             .iter()
             .zip(logits.iter())
-            .map(|(&inside, logits)| inside == 1 && logits[EVENT] >= event_floor);
+            .map(|(&inside, logits)| inside == 1 && logits.item(EVENT) >= event_floor);
         let event = join(window, in_event, free);
-        Reach { scope, event: &free[..event], confidence: probability(weakest) }
+        Reach { scope, event: free.part(..event), confidence: probability(weakest) }
     }
 }
 
@@ -195,9 +199,9 @@ fn join(window: &[Token], marked: impl Iterator<Item = bool>, spans: &mut [Span]
     let (mut count, mut is_open) = (0, false);
     for (token, marked) in window.iter().zip(marked) {
         if marked && is_open {
-            spans[count - 1].end = token.span.end;
+            spans.put(count - 1, Span { end: token.span.end, ..spans.item(count - 1) });
         } else if marked {
-            spans[count] = token.span;
+            spans.put(count, token.span);
             count += 1;
         }
         is_open = marked || is_open && token.is_punctuation() && token.distance != 0;

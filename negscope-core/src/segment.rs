@@ -2,6 +2,7 @@
 
 use crate::Span;
 use crate::arena::Arena;
+use crate::slices::Lenient;
 use crate::text::{Sentence, TextRules, Token, Tokens, span_of};
 
 /// Where tokens come from.
@@ -60,7 +61,7 @@ impl<'a> Segment<'a> {
         match source {
             Source::Text(text) => self.fill_from(Tokens::new(*rules, text, from), rules.reach()),
             Source::Sentence(Sentence { text, tokens }) => {
-                let rest = &tokens[tokens.partition_point(|token| token.start < from)..];
+                let rest = tokens.part(tokens.partition_point(|token| token.start < from)..);
                 self.fill_from(
                     Sentence { text, tokens: rest }.tokens().map(|token| (token, false)),
                     rules.reach(),
@@ -79,8 +80,8 @@ impl<'a> Segment<'a> {
             let Some(slot) = self.buffer.get_mut(self.count) else {
                 self.own_tokens = 3 * reach;
                 self.following = Some(Cursor {
-                    context: self.buffer[2 * reach].span.start,
-                    next: self.buffer[3 * reach].span.start,
+                    context: self.buffer.item(2 * reach).span.start,
+                    next: self.buffer.item(3 * reach).span.start,
                 });
                 return;
             };
@@ -91,11 +92,11 @@ impl<'a> Segment<'a> {
     }
 
     pub fn tokens(&self) -> &[Token] {
-        &self.buffer[..self.count]
+        self.buffer.part(..self.count)
     }
 
     pub fn tokens_mut(&mut self) -> &mut [Token] {
-        &mut self.buffer[..self.count]
+        self.buffer.part_mut(..self.count)
     }
 
     /// Whether a cue that opens at token `at` is only part of it.

@@ -5,6 +5,7 @@
 
 use crate::error::check;
 use crate::format::{Reader, Table};
+use crate::slices::Lenient;
 use crate::{Key, Result};
 
 /// The most features in one vector.
@@ -68,7 +69,7 @@ impl<'a> Svr<'a> {
         let vectors = self.coefficients.iter().zip(self.sizes).zip(&*shared);
         let terms = vectors.map(|((&coefficient, &other_size), &shared)| {
             let distance = other_size.wrapping_add(size).wrapping_sub(shared.wrapping_mul(2));
-            f32::from_le_bytes(coefficient) * kernel[usize::from(distance)]
+            f32::from_le_bytes(coefficient) * kernel.item(distance.into())
         });
         self.intercept + terms.sum::<f32>()
     }

@@ -5,6 +5,7 @@ use heapless::Vec;
 use crate::error::check;
 use crate::format::{KeyIndex, Reader};
 use crate::nn::{Logits, MAX_INPUTS, Network, Scratch};
+use crate::slices::Lenient;
 use crate::text::Token;
 use crate::{Error, Feature, Kernel, Result};
 
@@ -39,8 +40,8 @@ impl<'a> Tagger<'a> {
 
     pub fn run<'e>(&self, text: &[u8], tokens: &[Token], engine: &'e mut Engine) -> Logits<'e> {
         let row = |token: usize, input: usize| {
-            let (feature, values) = &self.inputs[input];
-            values.find(feature.of(text, &tokens[token])).map_or(0, |at| at as u32 + 1)
+            let Some((feature, values)) = self.inputs.get(input) else { return 0 };
+            values.find(feature.of(text, &tokens.item(token))).map_or(0, |at| at as u32 + 1)
         };
         self.network.run(engine.kernel, tokens.len(), row, &mut engine.scratch)
     }

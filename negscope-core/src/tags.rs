@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::error::check;
 use crate::format::Reader;
+use crate::slices::Lenient;
 use crate::tagger::{Engine, Tagger};
 use crate::text::Token;
 
@@ -19,20 +20,24 @@ impl<'a> TagStage<'a> {
     pub fn read(reader: &mut Reader<'a>) -> Result<Self> {
         let (names, coarse): (&str, &[u8]) = reader.value("tag set")?;
         let tagger = Tagger::read(reader, coarse.len())?;
-        check(names.split(' ').count() == coarse.len() && !tagger.needs_tags(), "tag set")?;
+        check(
+            names.split_ascii_whitespace().count() == coarse.len() && !tagger.needs_tags(),
+            "tag set",
+        )?;
         Ok(Self { names, coarse, tagger })
     }
 
     pub fn run(&self, text: &[u8], tokens: &mut [Token], engine: &mut Engine) {
         let logits = self.tagger.run(text, tokens, engine);
         for (token, logits) in tokens.iter_mut().zip(logits.iter()) {
-            let best =
-                (0..logits.len()).max_by(|&a, &b| logits[a].total_cmp(&logits[b])).unwrap_or(0);
-            (token.tag, token.coarse_tag) = (best as u8, self.coarse[best]);
+            let best = (0..logits.len())
+                .max_by(|&a, &b| logits.item(a).total_cmp(&logits.item(b)))
+                .unwrap_or(0);
+            (token.tag, token.coarse_tag) = (best as u8, self.coarse.item(best));
         }
     }
 
     pub fn name(&self, token: &Token) -> &'a str {
-        self.names.split(' ').nth(token.tag.into()).unwrap_or_default()
+        self.names.split_ascii_whitespace().nth(token.tag.into()).unwrap_or_default()
     }
 }

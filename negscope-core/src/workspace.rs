@@ -7,6 +7,7 @@ use crate::pipeline::{Negation, Negations, Options};
 use crate::roles::RoleDecoder;
 use crate::scope::{MAX_CUE_SPANS, Reach, ScopeFinder, ScopeStage};
 use crate::segment::{Cursor, Segment, Source};
+use crate::slices::Lenient;
 use crate::tagger::Engine;
 use crate::text::{Sentence, Token};
 use crate::{CueClass, Error, Kernel, Model, Result, Span, clinical, interpret};
@@ -178,7 +179,7 @@ impl<'a> Workspace<'a> {
         while let Some(cursor) = following {
             self.segment.fill(&self.model.text, Source::Sentence(sentence), cursor.context);
             self.add_tags(sentence.text);
-            let own = &self.segment.tokens()[..self.segment.own_tokens];
+            let own = self.segment.tokens().part(..self.segment.own_tokens);
             own.iter()
                 .filter(|token| token.span.start >= cursor.next)
                 .for_each(|token| each(tags.name(token)));
@@ -218,7 +219,7 @@ impl<'a> Workspace<'a> {
         Ok(network.run(
             self.engine.kernel,
             tokens,
-            |token, input| rows[token * inputs + input],
+            |token, input| rows.item(token * inputs + input),
             &mut self.engine.scratch,
         ))
     }
@@ -261,7 +262,7 @@ impl<'a> Workspace<'a> {
         self.segment.fill(
             &self.model.text,
             Source::Sentence(sentence),
-            sentence.tokens[first].start,
+            sentence.tokens.item(first).start,
         );
         Ok(at - first)
     }

@@ -10,6 +10,22 @@ use flate2::read::GzDecoder;
 
 use crate::{Error, Result};
 
+/// The most bytes that are held as one piece: a record, a model, or a file of rules, terms or examples.
+pub const MAX_BYTES: usize = 256 << 20;
+
+/// All of a stream, unless it has more than [`MAX_BYTES`].
+pub fn read_bytes(reader: impl Read) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_BYTES {
+        return Err(std::io::Error::other(format!(
+            "the file is larger than {} MiB; divide it",
+            MAX_BYTES >> 20
+        )));
+    }
+    Ok(bytes)
+}
+
 /// Reads `encoding` as UTF-8 without a byte-order mark. With none it reads UTF-8, or UTF-16 that has
 /// its mark; other bytes pass through, for [`utf8`] to refuse.
 pub fn decoder(reader: impl Read, encoding: Option<&'static Encoding>) -> impl Read {
@@ -26,13 +42,12 @@ pub fn decoder(reader: impl Read, encoding: Option<&'static Encoding>) -> impl R
 pub fn utf8(bytes: &[u8]) -> std::result::Result<&str, usize> {
     let lines_before = |at: usize| bytes[..at].iter().filter(|&&byte| byte == b'\n').count();
     let text = str::from_utf8(bytes).map_err(|error| lines_before(error.valid_up_to()))?;
-    text.find('\0').map_or(Ok(text), |at| Err(lines_before(at)))
+    memchr::memchr(0, bytes).map_or(Ok(text), |at| Err(lines_before(at)))
 }
 
 /// The text of a whole stream.
 pub fn decode(reader: impl Read) -> Result<String> {
-    let mut bytes = Vec::new();
-    decoder(reader, None).read_to_end(&mut bytes)?;
+    let bytes = read_bytes(decoder(reader, None))?;
     let text = utf8(&bytes)
         .map_err(|lines| Error::at(lines + 1, "this is not UTF-8 text; save the file as UTF-8"))?;
     Ok(text.to_owned())

@@ -3,7 +3,7 @@
 use core::ffi::{c_char, c_void};
 use core::ptr;
 
-use negscope_core::interpret::{Parse, Reading};
+use negscope_core::interpret::{MAX_ARGUMENTS, Parse, Reading};
 use negscope_core::{Error, Label, Labelled, Offsets, Unit};
 
 use crate::options::NegscopeOptions;
@@ -136,21 +136,20 @@ fn write(
         let outcome = writer.with_scratch(size, |writer, room| {
             Ok(interpret(room)?.map(|reading| lay_out(&reading, writer, offsets)))
         });
-        match outcome {
-            Err(Error::OutputTooSmall { needed }) if needed <= writer.room() => size = needed,
-            Err(Error::OutputTooSmall { needed }) => {
-                const MOST_BESIDES: usize = (size_of::<NegscopeInterpretation>()
-                    + size_of::<usize>())
-                    * (negscope_core::interpret::MAX_ARGUMENTS + 3);
-                writer.lack(2 * needed + MOST_BESIDES);
-                return Ok(ptr::null());
+        let text_size = match outcome {
+            Err(Error::OutputTooSmall { needed }) if needed <= writer.room() => {
+                size = needed;
+                continue;
             }
-            outcome => {
-                return Ok(outcome?
-                    .filter(|_| writer.shortfall().is_none())
-                    .unwrap_or(ptr::null()));
-            }
-        }
+            Err(Error::OutputTooSmall { needed }) => needed,
+            Ok(Some(_)) if writer.shortfall().is_some() => size,
+            outcome => return Ok(outcome?.unwrap_or(ptr::null())),
+        };
+        // A third of this holds the sentences, and the rest their copies and their records.
+        const RECORDS: usize =
+            (size_of::<NegscopeInterpretation>() + size_of::<usize>()) * (MAX_ARGUMENTS + 3);
+        writer.lack(3 * text_size + 2 * RECORDS);
+        return Ok(ptr::null());
     }
 }
 
@@ -162,7 +161,7 @@ fn lay_out(
     let mut string =
         |text: &str| writer.list(text.len() + 1, text.bytes().chain([0])).cast::<c_char>();
     let counterpart = string(reading.counterpart);
-    let mut texts = [ptr::null(); negscope_core::interpret::MAX_ARGUMENTS + 1];
+    let mut texts = [ptr::null(); MAX_ARGUMENTS + 1];
     texts
         .iter_mut()
         .zip(&reading.interpretations)

@@ -11,6 +11,12 @@ use crate::status::{
     NEGSCOPE_MODEL_MEMORY_TOO_SMALL, NEGSCOPE_UNKNOWN_MODEL, NegscopeStatus, Stop, guard,
 };
 
+/// At least `negscope_model_size()` on a 32-bit target.
+pub const NEGSCOPE_FIRMWARE_MODEL_SIZE: usize = 3840;
+const _: () = assert!(
+    size_of::<usize>() > 4 || pointers::room_for::<NegscopeModel>() <= NEGSCOPE_FIRMWARE_MODEL_SIZE
+);
+
 /// A model file that has been checked.
 pub struct NegscopeModel(pub Model<'static>);
 

@@ -10,6 +10,11 @@ use crate::model::NegscopeModel;
 use crate::pointers;
 use crate::status::{NEGSCOPE_WORKSPACE_TOO_SMALL, NegscopeStatus, Stop, guard};
 
+/// Enough for a workspace on a 32-bit target that is built without the `compare` feature, with
+/// "en-tiny" or a model from `negscope rules --rules-only`.
+#[allow(dead_code, reason = "it is for C")]
+pub const NEGSCOPE_FIRMWARE_WORKSPACE_SIZE: usize = 20480;
+
 /// The buffers that one thread works in.
 pub struct NegscopeWorkspace(pub Workspace<'static>);
 

@@ -53,6 +53,7 @@ static void bad_calls(negscope_workspace *w) {
     EXPECT(negscope_tag(w, text, size, NULL, NULL, buffer, 8, &r), NEGSCOPE_RESULTS_TOO_SMALL);
     EXPECT(negscope_tag(w, text, size, NULL, &r.next, awkward_memory(r.needed), r.needed, &r), NEGSCOPE_OK);
     EXPECT(r.count, 1);
+    EXPECT(negscope_tag(w, text, size, NULL, NULL, buffer, sizeof buffer, (void *)((char *)&r + 1)), NEGSCOPE_INVALID_ARGUMENT);
     negscope_cursor foreign = {{1, 2, 2, 99}};
     EXPECT(negscope_tag(w, text, size, NULL, &foreign, buffer, sizeof buffer, &r), NEGSCOPE_INVALID_ARGUMENT);
 
@@ -91,8 +92,77 @@ static void bad_checks(negscope_workspace *w) {
     EXPECT(negscope_check(w, text, size, NULL, NULL, 1, f, NULL), NEGSCOPE_NULL_POINTER);
     EXPECT(negscope_check(w, text, size, NULL, targets, 1, NULL, NULL), NEGSCOPE_NULL_POINTER);
     EXPECT(negscope_check(w, text + 1, size - 1, NULL, targets, 1, f, NULL), NEGSCOPE_INVALID_UTF8);
+    EXPECT(negscope_check(w, text, size, NULL, (void *)((char *)targets + 1), 1, f, NULL), NEGSCOPE_INVALID_ARGUMENT);
     o.size = 0;
     EXPECT(negscope_check(w, text, size, &o, targets, 1, f, NULL), NEGSCOPE_INVALID_ARGUMENT);
+}
+
+static void bad_interpretations(negscope_workspace *w) {
+    const char *text = "Zo\xC3\xA9 did not sign. Nor did I. She never will agree.";
+    size_t size = strlen(text), needed;
+    static char buffer[1 << 14];
+    negscope_results r;
+    EXPECT(negscope_interpret(w, NULL, 0, NULL, NULL, NULL, 0, &r), NEGSCOPE_OK);
+    EXPECT(negscope_interpret(NULL, text, size, NULL, NULL, buffer, sizeof buffer, &r), NEGSCOPE_NULL_POINTER);
+    EXPECT(negscope_interpret(w, text, size, NULL, NULL, buffer, sizeof buffer, NULL), NEGSCOPE_NULL_POINTER);
+    // Whatever the buffer's size, a call gives right results or names a size that is enough.
+    for (size_t room = 0; room < 2500; room += 7) {
+        negscope_status status = negscope_interpret(w, text, size, NULL, NULL, awkward_memory(room), room, &r);
+        if (status == NEGSCOPE_RESULTS_TOO_SMALL)
+            status = negscope_interpret(w, text, size, NULL, NULL, awkward_memory(r.needed), r.needed, &r);
+        EXPECT(status == NEGSCOPE_OK || status == NEGSCOPE_MORE, 1);
+        EXPECT(strcmp(r.negations->reading->counterpart, "Zo\xC3\xA9 signed."), 0);
+        EXPECT(r.count < 2 || r.negations[1].reading == NULL, 1);
+    }
+
+    negscope_labelled words[] = {{{0, 4}, "NNP"}, {{5, 8}, "VBD"}, {{9, 12}, "RB"}, {{13, 17}, "VB"}};
+    negscope_labelled roles[] = {{{0, 4}, "ARG0"}, {{9, 12}, "ARGM-NEG"}, {{13, 17}, "V"}};
+    negscope_parse p = {.size = sizeof p, .words = words, .word_count = 4, .roles = roles, .role_count = 3};
+    const negscope_reading *reading;
+    EXPECT(negscope_interpret_parse(w, text, size, &p, NULL, 0, &reading, &needed), NEGSCOPE_RESULTS_TOO_SMALL);
+    EXPECT(reading == NULL, 1);
+    EXPECT(negscope_interpret_parse(w, text, size, &p, awkward_memory(needed), needed, &reading, &needed), NEGSCOPE_OK);
+    EXPECT(reading->count == 2 && reading->counterpart_size == 11 && reading->verb.start == 13, 1);
+    EXPECT(negscope_interpret_parse(w, text, size, NULL, buffer, sizeof buffer, &reading, &needed), NEGSCOPE_NULL_POINTER);
+    EXPECT(negscope_interpret_parse(w, text, size, &p, buffer, sizeof buffer, NULL, &needed), NEGSCOPE_NULL_POINTER);
+    EXPECT(negscope_interpret_parse(w, text, size, (void *)((char *)&p + 1), NULL, 0, &reading, &needed), NEGSCOPE_INVALID_ARGUMENT);
+    EXPECT(negscope_interpret_parse(w, NULL, 0, &p, buffer, sizeof buffer, &reading, &needed), NEGSCOPE_INVALID_SPAN);
+    p.role_count = 2;
+    EXPECT(negscope_interpret_parse(w, text, size, &p, buffer, sizeof buffer, &reading, &needed), NEGSCOPE_NO_NEGATED_VERB);
+}
+
+static void bad_comparisons(negscope_workspace *w) {
+    negscope_text reference = {"He ran.", 7}, empty = {NULL, 0}, missing = {NULL, 3}, broken = {"\xff", 1};
+    negscope_text list[] = {{"He ne@@ ver ran .", 17}, {NULL, 0}};
+    negscope_comparison c[2];
+    negscope_compare_options o = {.size = sizeof o, .unit = NEGSCOPE_UNIT_TOKENS};
+    size_t needed;
+    EXPECT(negscope_compare(w, empty, NULL, 0, NULL, NULL, NULL, 0, NULL), NEGSCOPE_OK);
+    EXPECT(negscope_compare(w, reference, list, 2, &o, c, NULL, 0, NULL), NEGSCOPE_OK);
+    EXPECT(c[0].error && c[0].count == 1 && c[0].differences == NULL && c[1].mismatch == 0, 1);
+    EXPECT(negscope_compare(w, reference, list, 2, &o, c, awkward_memory(9), 9, &needed), NEGSCOPE_RESULTS_TOO_SMALL);
+    EXPECT(negscope_compare(w, reference, list, 2, &o, c, awkward_memory(needed), needed, &needed), NEGSCOPE_OK);
+    EXPECT(c->differences->kind == NEGSCOPE_ADDED && c->differences->hypothesis_cue.end == 3, 1);
+    EXPECT(negscope_compare(NULL, reference, list, 2, NULL, c, NULL, 0, NULL), NEGSCOPE_NULL_POINTER);
+    EXPECT(negscope_compare(w, missing, list, 2, NULL, c, NULL, 0, NULL), NEGSCOPE_NULL_POINTER);
+    EXPECT(negscope_compare(w, reference, NULL, 2, NULL, c, NULL, 0, NULL), NEGSCOPE_NULL_POINTER);
+    EXPECT(negscope_compare(w, reference, list, 2, NULL, NULL, NULL, 0, NULL), NEGSCOPE_NULL_POINTER);
+    EXPECT(negscope_compare(w, reference, list, 1, NULL, (void *)((char *)c + 1), NULL, 0, NULL), NEGSCOPE_INVALID_ARGUMENT);
+    EXPECT(negscope_compare(w, reference, &broken, 1, NULL, c, NULL, 0, NULL), NEGSCOPE_INVALID_UTF8);
+
+    negscope_tally tally;
+    negscope_features f[2];
+    EXPECT(negscope_count(w, empty, &tally), NEGSCOPE_OK);
+    EXPECT(negscope_count(w, missing, &tally), NEGSCOPE_NULL_POINTER);
+    EXPECT(negscope_count(NULL, reference, &tally), NEGSCOPE_NULL_POINTER);
+    EXPECT(negscope_count(w, reference, NULL), NEGSCOPE_NULL_POINTER);
+    EXPECT(negscope_count(w, list[0], &tally), NEGSCOPE_OK);
+    EXPECT(negscope_compare_source(w, tally, list, 2, f), NEGSCOPE_OK);
+    EXPECT(!f[0].error && f[1].error && f[1].difference == -1, 1);
+    EXPECT(negscope_compare_source(w, tally, NULL, 0, NULL), NEGSCOPE_OK);
+    EXPECT(negscope_compare_source(w, tally, list, 2, NULL), NEGSCOPE_NULL_POINTER);
+    EXPECT(negscope_compare_source(w, tally, &broken, 1, f), NEGSCOPE_INVALID_UTF8);
+    EXPECT(negscope_compare_source(w, tally, (void *)((char *)list + 1), 1, f), NEGSCOPE_INVALID_ARGUMENT);
 }
 
 int main(int argc, char **argv) {
@@ -100,9 +170,11 @@ int main(int argc, char **argv) {
     const negscope_model *model;
     bad_checks(open_model("en-clinical", &model));
     bad_calls(open_model("en", &model));
+    bad_interpretations(open_model("en", &model));
+    bad_comparisons(open_model("en", &model));
     bad_workspaces(model);
     bad_models(argv[1]);
-    for (negscope_status a = NEGSCOPE_OK; a <= NEGSCOPE_INTERNAL_ERROR; a++)
+    for (negscope_status a = NEGSCOPE_OK; a <= NEGSCOPE_NO_NEGATED_VERB; a++)
         for (negscope_status b = -1; b < a; b++)
             EXPECT(strcmp(negscope_status_message(a), negscope_status_message(b)) != 0, 1);
     return 0;

@@ -121,6 +121,16 @@ fn the_interpreter_gives_rusts_answers() {
 }
 
 #[test]
+fn a_program_built_against_the_first_header_still_runs() {
+    let folder = TempDir::new().unwrap();
+    // A quoted include looks beside its source first.
+    assert_eq!(
+        output(&compile("tests/version-1/program.c", Link::Shared, &folder), &[]),
+        "2 18\nShe signed.\nV\n0 1\n4 -1\n"
+    );
+}
+
+#[test]
 fn bad_input_gets_its_own_status() {
     let folder = TempDir::new().unwrap();
     assert_eq!(

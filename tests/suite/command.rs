@@ -200,3 +200,33 @@ fn bench_reports_its_fields() {
         assert!(report["p50_us"].is_number() && report["p99_us"].is_number());
     }
 }
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let endless = negscope("tag --input lines /dev/zero -", "No.");
+    assert!(endless.status == 1 && endless.err.contains("larger than 256 MiB"), "{}", endless.err);
+    assert_eq!(endless.out.lines().count(), 2);
+    let targets = format!(r#"{{"text":"a","targets":[{}[0,1]]}}"#, "[0,1],".repeat(1_000_000));
+    assert!(negscope("check --input jsonl", targets).err.contains("more than 1000000 targets"));
+    let deep =
+        format!(r#"{{"text":"No.","other":{}{}}}"#, "[".repeat(100_000), "]".repeat(100_000));
+    assert_eq!(negscope("tag --input jsonl", deep).status, 0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
+    let shell = |rest: &str| {
+        let call = format!(
+            "set -o pipefail; '{}' tag --input lines {rest}",
+            BUILT.join("negscope").display()
+        );
+        crate::support::run(
+            Command::new("bash").args(["-c", &call]),
+            "No.\n".repeat(20_000).as_bytes(),
+        )
+    };
+    let (closed, full) = (shell("| head -1"), shell("> /dev/full"));
+    assert_eq!((closed.status, closed.err.as_str()), (0, ""));
+    assert!(full.status == 1 && full.err.contains("cannot write the output"), "{}", full.err);
+}

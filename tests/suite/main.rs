@@ -9,7 +9,6 @@ mod compare;
 mod corpora;
 mod cues;
 mod interpret;
-mod kernels;
 mod model_file;
 mod pipeline;
 mod support;

@@ -2,10 +2,12 @@
 
 use fastrand::Rng;
 use negscope_core::build::ModelDraft;
-use negscope_core::{CueClass, Error, Model, Options, Workspace};
+use negscope_core::clinical::Finding;
+use negscope_core::{CueClass, Error, Model, Options, Span, Workspace};
 use negscope_corpus::{Negation, Passage, Task};
+use serde_json::Value;
 
-use crate::support::{EN, STORY, tag, with_workspace, words};
+use crate::support::{EN, STORY, negscope, tag, with_workspace, words};
 
 /// A small model with every section, written in format version 1. It must open in every release.
 const VERSION_1: &[u8] = include_bytes!("../version-1/model.nsm");
@@ -24,17 +26,35 @@ fn reseal(file: &mut [u8]) {
 
 #[test]
 fn a_version_1_file_gives_its_answers() {
-    let answers: serde_json::Value =
-        serde_json::from_str(include_str!("../version-1/story.jsonl")).unwrap();
-    let expected: Vec<Negation> = serde_json::from_value(answers["negations"].clone()).unwrap();
-    let found = tag_story(&Model::load(VERSION_1).unwrap());
-    assert_eq!(
-        found
-            .into_iter()
-            .map(|negation| Negation { sentence: None, ..negation })
-            .collect::<Vec<_>>(),
-        expected
-    );
+    for (call, answers) in [
+        ("interpret tests/story.txt", include_str!("../version-1/story.jsonl")),
+        (
+            "check --input jsonl tests/version-1/records.jsonl",
+            include_str!("../version-1/check.jsonl"),
+        ),
+        ("compare tests/version-1/records.jsonl", include_str!("../version-1/compare.jsonl")),
+    ] {
+        // A later release may say more, and may word its interpretations better.
+        let found = negscope(&format!("{call} --model tests/version-1/model.nsm"), "").out;
+        assert_eq!(found.lines().count(), answers.lines().count(), "{call}");
+        for (found, expected) in found.lines().zip(answers.lines()) {
+            let [found, expected] =
+                [found, expected].map(|line| serde_json::from_str(line).unwrap());
+            assert!(includes(&found, &expected), "{call}: {found} lacks some of {expected}");
+        }
+    }
+}
+
+fn includes(found: &Value, expected: &Value) -> bool {
+    match (found, expected) {
+        (_, Value::Object(fields)) => {
+            fields.iter().all(|(name, value)| name == "text" || includes(&found[name], value))
+        }
+        (Value::Array(found), Value::Array(items)) => {
+            found.len() == items.len() && found.iter().zip(items).all(|(a, b)| includes(a, b))
+        }
+        _ => found == expected,
+    }
 }
 
 #[test]
@@ -85,7 +105,13 @@ fn a_corrupt_file_with_a_good_checksum_is_refused_or_safe() {
                 !words(text, negation.cue).is_empty() && negation.confidence.is_finite(),
                 "byte {at}"
             );
+            negations.interpret(&mut [0; 512]).ok();
         }
+        workspace.check(text, Default::default(), &mut [Finding::new(Span::new(15, 21))]).ok();
+        workspace
+            .reference(text)
+            .and_then(|mut reference| reference.compare("It never went easy.").map(drop))
+            .ok();
         ran += 1;
     }
     assert!(refused > 100 && ran > 100, "{refused} refused and {ran} ran");

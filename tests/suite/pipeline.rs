@@ -1,8 +1,8 @@
 //! Scopes through the Rust API, on ordinary and on awkward text.
 
 use fastrand::Rng;
-use negscope_core::{Cursor, Error, Options, Sentence, Span, Workspace};
-use negscope_corpus::Negation;
+use negscope_core::{CueClass, Cursor, Error, Options, Sentence, Span, Workspace};
+use negscope_corpus::{Negation, Task};
 
 use crate::support::{EN, STORY, tag, with_workspace, words};
 
@@ -175,6 +175,49 @@ fn any_bytes_and_any_cursor_are_survived() {
             while let Some(negation) = negations.next() {
                 assert!(negation.sentence.end <= bytes.len());
             }
+        }
+    });
+}
+
+/// On its own tokens a sentence is read whole, so this shows that skimming skips no cue, and that
+/// it finds the tokenizer's own sentence starts.
+#[test]
+fn skimming_loses_nothing() {
+    let mut rng = Rng::with_seed(7);
+    let options = Options::default().with_classes(CueClass::ALL).with_cues_only(true);
+    let plain = [
+        "the ferry sailed at noon",
+        ", and ",
+        "it came back. ",
+        "Then ",
+        "ask dr. Lee",
+        "; ",
+        " (so) ",
+        "\n\n",
+        "2. ",
+        "well-known ",
+    ];
+    with_workspace(&EN, |workspace| {
+        for _ in 0..1500 {
+            let piece = |_| {
+                if rng.u8(..8) == 0 {
+                    awkward_text(&mut rng, 3, true)
+                } else {
+                    plain[rng.usize(..plain.len())].to_owned()
+                }
+            };
+            let text: String = (0..40).map(piece).collect();
+            let mut expected = Vec::new();
+            for tokens in negscope_corpus::sentences(&text, EN.text_rules()) {
+                let negations =
+                    workspace.tag_sentence(Sentence::new(&text, &tokens).unwrap(), options);
+                expected.extend(Task::default().collect(negations.unwrap()).unwrap());
+            }
+            assert_eq!(
+                Task::default().collect(workspace.tag(&text, options).unwrap()).unwrap(),
+                expected,
+                "{text:?}"
+            );
         }
     });
 }

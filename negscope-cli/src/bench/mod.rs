@@ -1,5 +1,6 @@
 //! `negscope bench`.
 
+mod task;
 mod timing;
 
 use std::hint::black_box;
@@ -13,24 +14,35 @@ use negscope_core::{Kernel, Model, Workspace};
 
 use crate::batch::Source;
 use crate::input::{Framing, InputArgs};
-use crate::model::{ClassNames, ModelName, Threads};
-use timing::Report;
+use crate::model::{ClassNames, ModelBytes, ModelName, Threads};
+use task::{Call, Task};
+use timing::{Report, StageTime};
 
 const SAMPLE: &str = include_str!("sample.txt");
 /// Words in a random network's table.
 const VOCABULARY: u32 = 5000;
 /// Different sentences that a random network is timed on.
 const SENTENCES: usize = 64;
+const NOT_FOR_NETWORKS: [&str; 4] = ["files", "model", "task", "whole"];
 
 #[derive(clap::Args)]
 pub struct Bench {
     #[command(flatten)]
     source: InputArgs,
+    /// What to time; check needs a model such as en-clinical
+    #[arg(long, default_value = "tag")]
+    task: Task,
+    /// Give each call the whole input, and not one sentence
+    #[arg(long)]
+    whole: bool,
     /// Time a BiLSTM of this size with random weights, from token ids to labels, and not a model
-    #[arg(long, value_name = "INPUTxHIDDEN", value_parser = size, conflicts_with_all = ["files", "model"])]
+    #[arg(long, value_name = "INPUTxHIDDEN", value_parser = size, group = "network", conflicts_with_all = NOT_FOR_NETWORKS)]
     bilstm: Option<(u16, u16)>,
+    /// Likewise a feed-forward network, which sees 9 tokens to the left and 15 to the right
+    #[arg(long, value_name = "INPUTxHIDDEN", value_parser = size, group = "network", conflicts_with_all = NOT_FOR_NETWORKS)]
+    feed_forward: Option<(u16, u16)>,
     /// Tokens in each of that network's sentences
-    #[arg(long, default_value_t = 20, requires = "bilstm", value_parser = clap::value_parser!(u16).range(1..=512))]
+    #[arg(long, default_value_t = 20, requires = "network", value_parser = clap::value_parser!(u16).range(1..=512))]
     tokens: u16,
     /// The kernel to use [default: the fastest that this CPU can run]
     #[arg(long, value_parser = kernel)]
@@ -81,15 +93,15 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 impl Bench {
     pub fn run(self) -> Result<()> {
         let mut rng = Rng::with_seed(1);
-        let bytes = match self.bilstm {
-            Some((input, units)) => ModelDraft::with_random_scopes(
-                VOCABULARY,
-                input.into(),
-                &[LayerShape::BiLstm { units }],
-                || rng.f32(),
-            )
-            .to_bytes()?
-            .into(),
+        let bilstm = self.bilstm.map(|(input, units)| (input, LayerShape::BiLstm { units }));
+        let network = bilstm.or(self
+            .feed_forward
+            .map(|(input, units)| (input, LayerShape::Window { left: 9, right: 15, units })));
+        let bytes = match network {
+            Some((input, layer)) => ModelBytes::copy(
+                &ModelDraft::with_random_scopes(VOCABULARY, input.into(), &[layer], || rng.f32())
+                    .to_bytes()?,
+            ),
             None => self.model.bytes(),
         };
         let started = Instant::now();
@@ -99,54 +111,69 @@ impl Bench {
         let mut workspace = Workspace::new(&model, &mut memory)?;
         workspace.set_kernel(self.kernel.unwrap_or_else(Kernel::fastest));
 
-        let (times, tokens) = if self.bilstm.is_some() {
-            self.time_network(&mut workspace, &mut rng)?
-        } else {
-            self.time_model(&mut workspace)?
+        let timed = match network {
+            Some(_) => self.time_network(&mut workspace, &mut rng)?,
+            None => self.time_model(&mut workspace)?,
         };
-        let report = Report::new(
-            times,
-            tokens,
-            load,
-            workspace.kernel(),
-            bytes.len(),
-            model.workspace_size(),
-        );
+        let report = Report {
+            kernel: workspace.kernel().name(),
+            load_us: timing::microseconds(load),
+            model_bytes: bytes.len(),
+            workspace_bytes: model.workspace_size(),
+            ..timed
+        };
         Ok(match self.format {
             Format::Text => write!(io::stdout(), "{report}"),
             Format::Json => writeln!(io::stdout(), "{}", serde_json::to_string(&report)?),
         }?)
     }
 
-    /// Returns the time of each call, and the mean tokens in one.
-    fn time_network(
-        &self,
-        workspace: &mut Workspace,
-        rng: &mut Rng,
-    ) -> Result<(Vec<Duration>, f64)> {
-        let sentences: Vec<Vec<u32>> = (0..SENTENCES)
+    fn time_network(&self, workspace: &mut Workspace, rng: &mut Rng) -> Result<Report> {
+        let mut sentences: Vec<Vec<u32>> = (0..SENTENCES)
             .map(|_| (0..self.tokens).map(|_| rng.u32(..VOCABULARY)).collect())
             .collect();
         let mut labels = vec![0; self.tokens.into()];
-        let times = timing::repeat(&sentences, self.seconds, |rows| {
+        let times = timing::repeat(&mut sentences, self.seconds, |rows| {
             negscope_core::scope::Decoding::default()
                 .label(workspace.scope_logits(rows)?.iter().map(Some), &mut labels);
             black_box(&labels);
             Ok(())
         })?;
-        Ok((times, self.tokens.into()))
+        Ok(Report::new(times, self.tokens.into()))
     }
 
-    fn time_model(&self, workspace: &mut Workspace) -> Result<(Vec<Duration>, f64)> {
+    fn time_model(&self, workspace: &mut Workspace) -> Result<Report> {
         let text = self.text()?;
-        let (sentences, tokens) =
-            sentences(if text.trim().is_empty() { SAMPLE } else { &text }, workspace.model());
-        let times = timing::repeat(&sentences, self.seconds, |sentence| {
-            let mut negations = workspace.tag(sentence, self.classes.options())?;
-            while black_box(negations.next()).is_some() {}
-            Ok(())
-        })?;
-        Ok((times, tokens as f64 / sentences.len() as f64))
+        let text = if text.trim().is_empty() { SAMPLE } else { &text };
+        let (sentences, tokens) = sentences(text, workspace.model());
+        let mut calls: Vec<Call> =
+            if self.whole { vec![text] } else { sentences }.into_iter().map(Call::new).collect();
+        let tokens_per_call = tokens as f64 / calls.len() as f64;
+        let mut buffer = vec![0; 1 << 16];
+        let mut time = |stage, seconds| {
+            timing::repeat(&mut calls, seconds, |call| {
+                call.run(stage, workspace, self.classes.options(), &mut buffer)
+                    .map(|found| _ = black_box(found))
+            })
+        };
+        // The whole task goes first, so that its first call finds nothing warm.
+        let [earlier @ .., (last_name, last)] = self.task.stages() else {
+            unreachable!("every task has a stage")
+        };
+        let mut report = Report::new(time(*last, self.seconds)?, tokens_per_call);
+        let mut totals = Vec::new();
+        for &(name, stage) in earlier {
+            totals
+                .push((name, timing::microseconds(timing::mean(&time(stage, self.seconds / 4)?))));
+        }
+        let mut before = 0.0;
+        for (name, total) in totals.into_iter().chain([(*last_name, report.mean_us)]) {
+            report.stages.push(StageTime {
+                name,
+                mean_us: (total - std::mem::replace(&mut before, total)).max(0.0),
+            });
+        }
+        Ok(report)
     }
 
     fn text(&self) -> Result<String> {

@@ -3,18 +3,18 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use negscope_core::{Kernel, Result};
+use negscope_core::Result;
 use serde::Serialize;
 
 /// Calls `call` on all the inputs, again and again until the time is up.
 pub fn repeat<T>(
-    inputs: &[T],
+    inputs: &mut [T],
     duration: Duration,
-    mut call: impl FnMut(&T) -> Result<()>,
+    mut call: impl FnMut(&mut T) -> Result<()>,
 ) -> Result<Vec<Duration>> {
     let (started, mut times) = (Instant::now(), Vec::new());
     loop {
-        for input in inputs {
+        for input in &mut *inputs {
             let before = Instant::now();
             call(input)?;
             times.push(before.elapsed());
@@ -25,69 +25,75 @@ pub fn repeat<T>(
     }
 }
 
+pub fn microseconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e3
+}
+
+pub fn mean(times: &[Duration]) -> Duration {
+    times.iter().sum::<Duration>().div_f64(times.len().max(1) as f64)
+}
+
+/// One stage's share of the mean call.
 #[derive(Serialize)]
+pub struct StageTime {
+    pub name: &'static str,
+    pub mean_us: f64,
+}
+
+#[derive(Default, Serialize)]
 pub struct Report {
-    kernel: &'static str,
-    calls: usize,
-    p50_us: f64,
-    p90_us: f64,
-    p99_us: f64,
-    first_call_us: f64,
-    load_us: f64,
-    tokens_per_second: f64,
-    model_bytes: usize,
-    workspace_bytes: usize,
+    pub kernel: &'static str,
+    pub calls: usize,
+    pub p50_us: f64,
+    pub p90_us: f64,
+    pub p99_us: f64,
+    pub mean_us: f64,
+    pub stages: Vec<StageTime>,
+    pub first_call_us: f64,
+    pub load_us: f64,
+    pub tokens_per_second: f64,
+    pub model_bytes: usize,
+    pub workspace_bytes: usize,
 }
 
 impl Report {
-    pub fn new(
-        mut times: Vec<Duration>,
-        tokens_per_call: f64,
-        load: Duration,
-        kernel: Kernel,
-        model_bytes: usize,
-        workspace_bytes: usize,
-    ) -> Self {
-        let microseconds =
-            |time: Option<&Duration>| time.map_or(0.0, |time| time.as_nanos() as f64 / 1e3);
-        let first_call_us = microseconds(times.first());
+    /// The figures that the times of the calls give.
+    pub fn new(mut times: Vec<Duration>, tokens_per_call: f64) -> Self {
+        let first_call_us = times.first().copied().map_or(0.0, microseconds);
         times.sort_unstable();
-        let [p50_us, p90_us, p99_us] =
-            [50, 90, 99].map(|percent| microseconds(times.get(times.len() * percent / 100)));
-        let tokens_per_second = (tokens_per_call * times.len() as f64
-            / times.iter().sum::<Duration>().as_secs_f64())
-        .round();
-        let load_us = microseconds(Some(&load));
+        let [p50_us, p90_us, p99_us] = [50, 90, 99].map(|percent| {
+            times.get(times.len() * percent / 100).copied().map_or(0.0, microseconds)
+        });
+        let mean_us = microseconds(mean(&times));
+        let tokens_per_second = (tokens_per_call * 1e6 / mean_us).round();
         Self {
-            kernel: kernel.name(),
             calls: times.len(),
             p50_us,
             p90_us,
             p99_us,
+            mean_us,
             first_call_us,
-            load_us,
             tokens_per_second,
-            model_bytes,
-            workspace_bytes,
+            ..Self::default()
         }
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "kernel      {}", self.kernel)?;
-        writeln!(f, "calls       {}, a sentence each, on one thread", self.calls)?;
+        let Self { kernel, calls, p50_us, p90_us, p99_us, mean_us, first_call_us, load_us, .. } =
+            self;
+        writeln!(f, "kernel      {kernel}")?;
+        writeln!(f, "calls       {calls}, on one thread")?;
         writeln!(
             f,
-            "latency     p50 {:.1} µs, p90 {:.1} µs, p99 {:.1} µs",
-            self.p50_us, self.p90_us, self.p99_us
+            "latency     p50 {p50_us:.1} µs, p90 {p90_us:.1} µs, p99 {p99_us:.1} µs, mean {mean_us:.1} µs"
         )?;
+        for StageTime { name, mean_us } in &self.stages {
+            writeln!(f, "stage       {name} {mean_us:.1} µs")?;
+        }
         writeln!(f, "throughput  {} tokens a second", self.tokens_per_second)?;
-        writeln!(
-            f,
-            "start       load {:.0} µs, first call {:.1} µs",
-            self.load_us, self.first_call_us
-        )?;
+        writeln!(f, "start       load {load_us:.0} µs, first call {first_call_us:.1} µs")?;
         writeln!(
             f,
             "memory      model {} bytes, workspace {} bytes",

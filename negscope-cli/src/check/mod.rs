@@ -15,7 +15,7 @@ use negscope_core::{Model, Offsets, Unit};
 
 use crate::batch::{self, Job};
 use crate::input::{Fault, Framing, InputArgs, Record};
-use crate::model::{ModelName, Threads, with_workspace};
+use crate::model::{ModelBytes, ModelName, Threads, with_workspace};
 use crate::wrong_call;
 use note::Note;
 use output::{Format, Output};
@@ -84,7 +84,7 @@ impl Check {
         let mut bytes = self.model.bytes();
         if !self.rules.is_empty() {
             let compiled = crate::rules::compile(&self.model.load(&bytes)?, &self.rules, false)?;
-            bytes = compiled.into();
+            bytes = ModelBytes::copy(&compiled);
         }
         let model = self.model.load(&bytes)?;
         self.threads.start()?;

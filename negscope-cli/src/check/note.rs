@@ -10,6 +10,9 @@ use super::Input;
 use crate::input::{Fault, Record};
 use crate::json::{self, JsonRecord};
 
+/// The most targets that one record may give.
+const MAX_TARGETS: usize = 1_000_000;
+
 #[derive(Default)]
 pub struct Note<'a> {
     /// As JSON.
@@ -77,6 +80,9 @@ impl<'a> Note<'a> {
 }
 
 fn findings(targets: &RawValue) -> Result<Vec<Finding>, String> {
+    if memchr::memchr_iter(b',', targets.get().as_bytes()).count() >= 2 * MAX_TARGETS {
+        return Err(format!("a record has more than {MAX_TARGETS} targets; divide it"));
+    }
     if let Ok(spans) = serde_json::from_str::<Vec<Span>>(targets.get()) {
         return Ok(spans.into_iter().map(Finding::new).collect());
     }

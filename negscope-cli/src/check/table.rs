@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Cursor, Read};
 use csv::{ByteRecord, ReaderBuilder};
 
 use crate::batch::Source;
-use crate::input::{BUFFER, Reader, Record, Row};
+use crate::input::{Allowance, BUFFER, Reader, Record, Row};
 
 /// Lines of a title that may stand above the header.
 const LONGEST_TITLE: usize = 20;
@@ -29,6 +29,7 @@ pub struct Columns {
 
 pub struct Table {
     rows: std::iter::Peekable<csv::ByteRecordsIntoIter<Box<dyn Read>>>,
+    allowance: Allowance,
     header_line: usize,
     width: usize,
     text: usize,
@@ -64,6 +65,7 @@ impl Table {
                 "no header has a column named {name}; check {option}, --input and --encoding"
             ))
         };
+        let allowance = reader.get_ref().allowance.clone();
         for header_line in 1..=LONGEST_TITLE {
             let mut line = Vec::new();
             reader.read_until(b'\n', &mut line)?;
@@ -83,7 +85,15 @@ impl Table {
                     Box::new(Cursor::new(line).chain(reader).chain(&b"\n"[..]).chain(LAST_ROW));
                 let mut rows = rows(rest, delimiter).peekable();
                 rows.next();
-                return Ok(Self { rows, header_line, width: header.len(), text, id, section });
+                return Ok(Self {
+                    rows,
+                    allowance,
+                    header_line,
+                    width: header.len(),
+                    text,
+                    id,
+                    section,
+                });
             }
         }
         Err(missing(&columns.text_column, "--text-column"))
@@ -126,8 +136,11 @@ impl Table {
 impl Source for Table {
     fn next_batch(&mut self) -> io::Result<Vec<Record>> {
         let (mut batch, mut size) = (Vec::new(), 0);
+        self.allowance.renew();
+        // The rows before a failure are answered first.
         while size < BUFFER
-            && let Some(cells) = self.rows.next().transpose()?
+            && let Some(cells) =
+                self.rows.next_if(|row| row.is_ok() || batch.is_empty()).transpose()?
         {
             if cells.as_slice() != LAST_ROW && !cells.as_slice().trim_ascii().is_empty() {
                 let is_last = self.rows.peek().is_none();

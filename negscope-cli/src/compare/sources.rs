@@ -1,6 +1,5 @@
 //! The models that count a source text's negations.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -8,6 +7,8 @@ use negscope_core::build::ModelDraft;
 use negscope_core::lexicon::Doubt;
 use negscope_core::{CueClass, Model};
 use negscope_corpus::files;
+
+use crate::model::ModelBytes;
 
 /// The languages that have a built-in cue list: their codes, their names and the list's.
 const LISTS: [([&str; 3], &str); 3] = [
@@ -28,9 +29,9 @@ pub struct SourceArgs {
 
 impl SourceArgs {
     /// The file of the model that the call names for all sources.
-    pub fn bytes(&self) -> Result<Option<Cow<'static, [u8]>>> {
+    pub fn bytes(&self) -> Result<Option<ModelBytes>> {
         let Some(path) = &self.source_cues else {
-            return Ok(self.source_model.as_deref().map(crate::model::bytes));
+            return Ok(self.source_model.as_deref().map(ModelBytes::open));
         };
         let mut draft = ModelDraft::default();
         let tokenizer = draft.to_bytes()?;
@@ -42,7 +43,7 @@ impl SourceArgs {
                 draft.lexicon.add(cue, CueClass::Negation, Doubt::Never, tokenizer.text_rules());
             added.with_context(|| format!("{}: line {line}", path.display()))?;
         }
-        Ok(Some(draft.to_bytes()?.into()))
+        Ok(Some(ModelBytes::copy(&draft.to_bytes()?)))
     }
 }
 

@@ -63,13 +63,16 @@ fn three_bytes(number: usize) -> [u8; 3] {
     [low, middle, high]
 }
 
+/// A state's rules, and the state after each word.
+type Content = (Vec<Rule>, Vec<(Key, usize)>);
+
 /// The smallest automaton for some nodes: those with equal rules and equal futures are one state.
 #[derive(Default)]
 struct Automaton {
     states: Vec<State>,
     steps: Vec<(Key, usize, usize)>,
     rules: Vec<Rule>,
-    by_content: BTreeMap<(Vec<Rule>, Vec<(Key, usize)>), usize>,
+    by_content: BTreeMap<Content, usize>,
     by_address: BTreeMap<*const Node, usize>,
 }
 

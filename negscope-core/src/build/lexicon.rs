@@ -36,7 +36,7 @@ struct OwnedPattern {
 /// A lexicon that can still be changed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LexiconDraft {
-    entries: BTreeMap<(Key, Form, CueClass), Doubt>,
+    entries: BTreeMap<(Key, Form<Vec<u8>>, CueClass), Doubt>,
     patterns: Vec<OwnedPattern>,
 }
 
@@ -80,8 +80,11 @@ impl LexiconDraft {
             (opening, Form::Split(closing))
         } else {
             let words = keys(entry);
-            let (&first, rest) = words.split_first().ok_or(EntryError::Length)?;
-            (first, Form::Phrase(rest.try_into().map_err(|_| EntryError::Length)?))
+            let (&first, rest) = words
+                .split_first()
+                .filter(|_| words.len() <= MAX_PHRASE_WORDS)
+                .ok_or(EntryError::Length)?;
+            (first, Form::Phrase(rest.iter().flat_map(|&word| <[u8; 8]>::from(word)).collect()))
         };
         self.entries.insert((first, form, class), doubt);
         Ok(())
@@ -103,10 +106,18 @@ impl LexiconDraft {
         Ok(())
     }
 
-    pub(super) fn write(&self, writer: &mut Writer) {
-        writer.table(self.entries.iter().map(|(&(first, ref form, class), &doubt)| {
-            (first, Entry { form: form.clone(), class, doubt })
+    /// Skimming finds the `not` of `cannot` only if the whole word is in the table, so each of
+    /// `fused` is there, with an entry that matches nothing.
+    pub(super) fn write(&self, writer: &mut Writer, fused: &[Key]) {
+        let mut entries = self.entries.clone();
+        entries.extend(fused.iter().map(|&word| {
+            ((word, Form::Affix { start: 0, end: 0 }, CueClass::Idiom), Doubt::Never)
         }));
+        writer.table(
+            entries
+                .into_iter()
+                .map(|((first, form, class), doubt)| (first, Entry { form, class, doubt })),
+        );
         let patterns = self.patterns.iter().map(|p| Pattern {
             head: &p.head,
             tail: &p.tail,
@@ -138,7 +149,7 @@ impl From<&Lexicon<'_>> for LexiconDraft {
         Self {
             entries: lexicon
                 .by_first_word
-                .entries::<Entry>()
+                .entries::<Entry<Vec<u8>>>()
                 .map(|(first, entry)| ((first, entry.form, entry.class), entry.doubt))
                 .collect(),
             patterns: lexicon.patterns.all.iter().map(owned).collect(),

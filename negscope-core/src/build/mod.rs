@@ -89,7 +89,7 @@ impl ModelDraft {
         writer.value(&Section::Text);
         self.text.write(&mut writer);
         writer.value(&Section::Lexicon);
-        self.lexicon.write(&mut writer);
+        self.lexicon.write(&mut writer, &self.text.fused());
         if let Some(TagsDraft { tags, tagger }) = &self.tags {
             let (names, coarse): (Vec<&str>, Vec<u8>) =
                 tags.iter().map(|(name, coarse)| (name.as_str(), coarse)).unzip();

@@ -2,6 +2,7 @@
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use serde::Deserialize;
 
@@ -66,6 +67,11 @@ impl TextDraft {
             self.words.entry(Key::of([first, second].concat())).or_default()[1] =
                 folded(first.as_bytes()).count() as u8;
         }
+    }
+
+    /// The words that are two in one.
+    pub(super) fn fused(&self) -> Vec<Key> {
+        self.words.iter().filter(|(_, [_, split])| *split > 0).map(|(&word, _)| word).collect()
     }
 
     pub(super) fn write(&self, writer: &mut Writer) {

@@ -8,6 +8,7 @@ use super::veto::Veto;
 use super::{ClinicalStage, Finding, Meaning, Status, learned, targets};
 use crate::arena::Arena;
 use crate::segment::{Cursor, Source};
+use crate::slices::Lenient;
 use crate::{Result, Span, Unit, Workspace};
 
 /// What decides. Anything but the default is for measuring a model's parts.
@@ -110,17 +111,18 @@ impl Workspace<'_> {
             segment.fill(&model.text, Source::Text(text), cursor.context);
             following = segment.following;
             let line = Line { text, tokens: segment.tokens() };
-            let triggers = &mut triggers[..line.tokens.len()];
+            let triggers = triggers.part_mut(..line.tokens.len());
             stage.find_triggers(line, triggers);
             let reader = Reader { line, triggers };
             if cursor.context == cursor.next && !line.tokens.is_empty() {
                 layout.enter(reader);
             }
             // A target that opens in the space after a sentence belongs to the next one.
-            let end = line.tokens[..segment.own_tokens].last().map_or(0, |token| token.span.end);
+            let end =
+                line.tokens.part(..segment.own_tokens).last().map_or(0, |token| token.span.end);
             let own;
-            (own, findings) = findings
-                .split_at_mut(findings.partition_point(|finding| finding.bytes.start < end));
+            let count = findings.partition_point(|finding| finding.bytes.start < end);
+            (own, findings) = findings.split_at_mut_checked(count).unwrap_or_default();
             if !own.is_empty() {
                 let veto_below =
                     stage.settings.veto_below.filter(|_| options.method == Method::Both);
@@ -140,7 +142,7 @@ impl Workspace<'_> {
 
 fn record(finding: &mut Finding, Verdict { meaning, cues }: Verdict) {
     let [status, historical, hypothetical, other_person] =
-        core::array::from_fn(|kind| meaning.meets(KINDS[kind]).then_some(cues[kind]));
+        core::array::from_fn(|kind| meaning.meets(KINDS.item(kind)).then_some(cues.item(kind)));
     if let Some(cue) = status {
         (finding.status, finding.cue) = match meaning {
             _ if meaning.meets(Meaning::NEGATED) => (Status::Negated, cue),

@@ -21,7 +21,11 @@ pub enum Status {
 impl Status {
     /// The status as it is written in JSON and tables.
     pub const fn name(self) -> &'static str {
-        ["affirmed", "negated", "uncertain"][self as usize]
+        match self {
+            Self::Affirmed => "affirmed",
+            Self::Negated => "negated",
+            Self::Uncertain => "uncertain",
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use super::triggers::Line;
 use super::veto::Veto;
 use super::{Action, ClinicalStage, Meaning, Rule};
 use crate::segment::Segment;
+use crate::slices::{Lenient, first_few};
 use crate::text::{Token, Tokens};
 use crate::{Key, Model, Span};
 
@@ -37,7 +38,7 @@ pub(super) fn judge(
     let affix = affix(
         stage,
         line.text,
-        Span::new(line.tokens[first].span.start, line.tokens[last].span.end),
+        Span::new(line.tokens.item(first).span.start, line.tokens.item(last).span.end),
         target,
     );
     let has_suffix = || {
@@ -69,21 +70,21 @@ pub(super) fn judge(
 fn own_words(stage: &ClinicalStage, Reader { line, triggers }: Reader, first: usize) -> Verdict {
     let says = |at: usize, wanted: fn(&&Rule) -> bool| {
         Some(Verdict::of(
-            stage.rules_of(line.tokens[at].key).iter().find(wanted)?.forward,
+            stage.rules_of(line.tokens.item(at).key).iter().find(wanted)?.forward,
             line.span(at, 1),
         ))
     };
     let opening = (0..=first)
         .rev()
-        .take_while(|&at| triggers[at].in_phrase != 0)
-        .find(|&at| triggers[at].length > 0)
+        .take_while(|&at| triggers.item(at).in_phrase != 0)
+        .find(|&at| triggers.item(at).length > 0)
         .unwrap_or(first);
     let negation = || (opening..first).find_map(|at| says(at, |rule| rule.asks_network()));
     says(first, |rule| rule.action() == Action::Itself).or_else(negation).unwrap_or_default()
 }
 
 fn is_beside(line: Line, cue: Span, token: usize) -> bool {
-    line.tokens[token.saturating_sub(2)..token].iter().any(|before| before.span.end == cue.end)
+    line.tokens.part(token.saturating_sub(2)..token).iter().any(|before| before.span.end == cue.end)
 }
 
 /// What the rest of its word says of a target that is only part of one.
@@ -115,7 +116,7 @@ pub(super) fn answer_after(
     let tokens = Tokens::new(model.text, line.text, next.context)
         .enumerate()
         .take_while(|&(index, (_, opens))| index == 0 || !opens);
-    let tokens: heapless::Vec<Token, 8> = tokens.map(|(_, (token, _))| token).take(8).collect();
+    let tokens: heapless::Vec<Token, 8> = first_few(tokens.map(|(_, (token, _))| token));
     let (line, mut verdict) = (Line { tokens: &tokens, ..line }, Verdict::default());
     stage.matches(&tokens, |rule, length| {
         if rule.action() == Action::Answer && stage.ends_item(line, length) {

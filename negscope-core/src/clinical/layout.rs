@@ -4,7 +4,8 @@ use super::reach::{Reader, Verdict};
 use super::triggers::Line;
 use super::{Action, ClinicalStage, Meaning};
 use crate::Span;
-use crate::chars::chars;
+use crate::chars::{chars, is_lower};
+use crate::slices::{Lenient, first_few};
 use crate::text::{Shape, TextRules, Token, Tokens};
 
 /// Tokens in the longest line that is taken for a heading that no rule knows.
@@ -37,11 +38,11 @@ impl Layout {
         // Other tools name sections as identifiers, such as `family_history`.
         let words = Tokens::new(*rules, section, 0)
             .map(|(token, _)| token)
-            .filter(|token| section[token.span.start] != b'_');
-        let tokens: heapless::Vec<Token, 16> = words.take(16).collect();
+            .filter(|token| section.item(token.span.start) != b'_');
+        let tokens: heapless::Vec<Token, 16> = first_few(words);
         let (mut longest, mut meaning) = (0, Meaning::NONE);
         for at in 0..tokens.len() {
-            stage.matches(&tokens[at..], |rule, length| {
+            stage.matches(tokens.part(at..), |rule, length| {
                 if rule.action() == Action::Heading && length > longest {
                     (longest, meaning) = (length, rule.forward);
                 }
@@ -56,7 +57,7 @@ impl Layout {
         let has_bullet = self.after_number
             || is_number(line)
             || !line.is_word(0) && !matches!(line.mark(0), b'"' | b'(');
-        let label = label(line).map(|length| &triggers[..length]);
+        let label = label(line).map(|length| triggers.part(..length));
         if breaks > 0 {
             // `Mother:` and `Denies:` divide a section, and do not end it.
             let is_new_topic = label.is_some_and(|label| {
@@ -64,7 +65,7 @@ impl Layout {
             }) && !has_bullet;
             let fills_line = label.is_some_and(|label| label.len() + 1 >= triggers.len());
             let is_capitals = label
-                .is_some_and(|label| label.len() > 1 || line.tokens[0].span.len() > 4)
+                .is_some_and(|label| label.len() > 1 || line.tokens.item(0).span.len() > 4)
                 && is_capitals(line, label.map_or(0, <[_]>::len));
             if is_new_topic && (self.is_inline || fills_line || is_capitals)
                 || self.is_inline && breaks > 1
@@ -99,7 +100,7 @@ impl Layout {
         if let Some(at) =
             triggers.iter().rposition(|trigger| trigger.rule.action() == Action::Heading)
         {
-            let (rule, length) = (triggers[at].rule, usize::from(triggers[at].length));
+            let (rule, length) = (triggers.item(at).rule, usize::from(triggers.item(at).length));
             let after = at + length + usize::from(!line.is_word(at + length));
             self.is_inline = line.breaks_before(after) == 0;
             let carried = if self.is_inline {
@@ -110,8 +111,8 @@ impl Layout {
             (self.section, self.list) = (Verdict::of(carried, line.span(at, length)), None);
         }
         let is_lone_cue = count > 0
-            && usize::from(triggers[0].length) == count
-            && triggers[0].rule.action() == Action::Cue;
+            && usize::from(triggers.item(0).length) == count
+            && triggers.item(0).rule.action() == Action::Cue;
         if last_mark == b':' || is_lone_cue {
             let lead_in = reader.walk_left(count, count, |_| false);
             if !lead_in.met_heading && lead_in.verdict.meaning != Meaning::NONE {
@@ -147,5 +148,5 @@ fn label(line: Line) -> Option<usize> {
 }
 
 fn is_capitals(line: Line, tokens: usize) -> bool {
-    !chars(&line.text[line.span(0, tokens).range()]).any(|(_, c)| c.is_lowercase())
+    !chars(line.text.part(line.span(0, tokens).range())).any(|(_, c)| is_lower(c))
 }

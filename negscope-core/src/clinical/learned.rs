@@ -2,6 +2,7 @@
 
 use super::{Finding, Status};
 use crate::chars::{char_at, is_word_part};
+use crate::slices::Lenient;
 use crate::{CueClass, Cursor, Options, Result, Span, Workspace};
 
 /// Marks each target that a scope covers. Of several cues, the nearest decides.
@@ -14,12 +15,13 @@ pub(super) fn check(
         Options::default().with_classes([CueClass::Negation, CueClass::Implicit, CueClass::Hedge]);
     let mut negations = workspace.resume(text, options, Cursor::default())?;
     while let Some(negation) = negations.next() {
-        let cue = negation.cue[0];
+        let cue = negation.cue.item(0);
         let is_joined =
             char_at(text, cue.end).is_some_and(|(next, _)| next == '-' || is_word_part(next));
         let first =
             findings.partition_point(|finding| finding.bytes.start < negation.sentence.start);
-        for finding in findings[first..]
+        for finding in findings
+            .part_mut(first..)
             .iter_mut()
             .take_while(|finding| finding.bytes.start < negation.sentence.end)
         {

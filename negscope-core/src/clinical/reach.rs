@@ -5,6 +5,7 @@ use core::ops::Range;
 use super::triggers::{Line, Trigger};
 use super::{Action, Meaning};
 use crate::Span;
+use crate::slices::Lenient;
 
 /// Tokens in the longest aside in brackets that a walk steps over.
 const LONGEST_ASIDE: usize = 40;
@@ -28,8 +29,8 @@ impl Verdict {
     pub fn or(mut self, other: Self) -> Self {
         for (index, kind) in KINDS.into_iter().enumerate() {
             if !self.meaning.meets(kind) {
-                (self.meaning, self.cues[index]) =
-                    (self.meaning | other.meaning & kind, other.cues[index]);
+                self.meaning = self.meaning | other.meaning & kind;
+                self.cues.put(index, other.cues.item(index));
             }
         }
         self
@@ -84,7 +85,7 @@ impl Reader<'_> {
         let mut at = self.triggers.len().min(first + 1);
         while let Some(here) = at.checked_sub(1) {
             at = here;
-            let Trigger { rule, length, stops_forward, shields, .. } = self.triggers[at];
+            let Trigger { rule, length, stops_forward, shields, .. } = self.triggers.item(at);
             let end = at + usize::from(length);
             let is_own = at == first;
             if rule.action() == Action::Heading && end <= first {
@@ -129,7 +130,7 @@ impl Reader<'_> {
             match self.free_mark(at) {
                 b',' => comma = true,
                 // A label begins something new, unless it is the cue's own, as in `Denies: fever`.
-                b':' if at > 0 && self.triggers[at - 1].in_phrase == 0 => {
+                b':' if at > 0 && self.triggers.item(at - 1).in_phrase == 0 => {
                     walk.open = walk.open - Meaning::NEGATED
                 }
                 b')' => {

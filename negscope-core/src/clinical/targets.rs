@@ -2,6 +2,7 @@
 //! are the only memory there is, so each step sorts them.
 
 use super::Finding;
+use crate::slices::sort_by_key;
 use crate::{Error, Offsets, Result, Span, Unit};
 
 /// Clears the findings, checks their spans, and sorts them by where they start.
@@ -14,11 +15,11 @@ pub(super) fn prepare(text: &[u8], unit: Unit, findings: &mut [Finding]) -> Resu
     let mut offsets = Offsets::new(text, unit);
     let mut in_bytes =
         |offset: usize| offsets.in_bytes(Span::new(offset, offset)).map(|span| span.start);
-    findings.sort_unstable_by_key(|finding| finding.span.end);
+    sort_by_key(findings, |finding| finding.span.end);
     findings
         .iter_mut()
         .for_each(|finding| finding.bytes.end = in_bytes(finding.span.end).unwrap_or(0));
-    findings.sort_unstable_by_key(|finding| finding.span.start);
+    sort_by_key(findings, |finding| finding.span.start);
     findings.iter_mut().for_each(|finding| {
         finding.bytes.start = in_bytes(finding.span.start).unwrap_or(usize::MAX)
     });
@@ -44,7 +45,7 @@ pub(super) fn finish(text: &[u8], unit: Unit, findings: &mut [Finding]) {
         |f| &mut f.other_person_cue,
     ];
     for cue in cues.into_iter().filter(|_| unit != Unit::Bytes) {
-        findings.sort_unstable_by_key(|finding| *cue(&mut { *finding }));
+        sort_by_key(findings, |finding| *cue(&mut { *finding }));
         let mut offsets = Offsets::new(text, unit);
         findings.iter_mut().map(cue).for_each(|span| *span = offsets.in_unit(*span));
     }
@@ -57,6 +58,6 @@ pub(super) fn finish(text: &[u8], unit: Unit, findings: &mut [Finding]) {
 }
 
 fn restore_order(findings: &mut [Finding]) {
-    findings.sort_unstable_by_key(|finding| finding.index);
+    sort_by_key(findings, |finding| finding.index);
     findings.iter_mut().for_each(|finding| (finding.index, finding.bytes) = Default::default());
 }

@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{Action, ClinicalStage, Meaning, Rule};
 use crate::Span;
 use crate::chars::{chars, chars_backward, is_space};
+use crate::slices::Lenient;
 use crate::text::{Shape, Token, line_breaks};
 
 /// Words in the longest label that can follow an answer, as in `Fever: no  Night sweats: yes`.
@@ -39,11 +40,11 @@ impl Line<'_> {
             .tokens
             .get(at)
             .filter(|token| token.shape() == Shape::Punctuation)
-            .map(|token| &self.text[token.span.range()])
+            .map(|token| self.text.part(token.span.range()))
         {
             None => 0,
             Some([0xE2, 0x80, 0x90..=0x95]) => b'-',
-            Some(bytes) => bytes[0],
+            Some(bytes) => bytes.item(0),
         }
     }
 
@@ -56,7 +57,7 @@ impl Line<'_> {
     }
 
     pub fn span(&self, at: usize, length: usize) -> Span {
-        Span::new(self.tokens[at].span.start, self.tokens[at + length - 1].span.end)
+        Span::new(self.tokens.item(at).span.start, self.tokens.item(at + length - 1).span.end)
     }
 
     /// The line breaks before a token. The start and the end of the text count as one.
@@ -64,14 +65,15 @@ impl Line<'_> {
         match self.tokens.get(at) {
             Some(token) => {
                 let gap_start =
-                    chars_backward(&self.text[..token.span.start]).find(|&(_, c)| !is_space(c));
-                gap_start.map_or(1, |(start, _)| line_breaks(&self.text[start..token.span.start]))
+                    chars_backward(self.text.part(..token.span.start)).find(|&(_, c)| !is_space(c));
+                gap_start
+                    .map_or(1, |(start, _)| line_breaks(self.text.part(start..token.span.start)))
             }
             None => {
-                let rest = &self.text[self.tokens.last().map_or(0, |token| token.span.end)..];
+                let rest = self.text.part(self.tokens.last().map_or(0, |token| token.span.end)..);
                 chars(rest)
                     .find(|&(_, c)| !is_space(c))
-                    .map_or(1, |(end, _)| line_breaks(&rest[..end]))
+                    .map_or(1, |(end, _)| line_breaks(rest.part(..end)))
             }
         }
     }
@@ -95,7 +97,7 @@ impl ClinicalStage<'_> {
         let (mut at, mut signs_lead) = (0, false);
         while at < line.tokens.len() {
             let mut found = Trigger::default();
-            self.matches(&line.tokens[at..], |rule, length| match rule.action() {
+            self.matches(line.tokens.part(at..), |rule, length| match rule.action() {
                 Action::None | Action::Affix | Action::Itself => {}
                 Action::Stop => {
                     (found.stops_forward, found.stops_backward) =
@@ -113,8 +115,8 @@ impl ClinicalStage<'_> {
                 signs_lead = found.rule.forward != Meaning::NONE;
             }
             let length = usize::from(found.length);
-            triggers[at] = found;
-            triggers[at..at + length].iter_mut().for_each(|trigger| trigger.in_phrase = 1);
+            triggers.put(at, found);
+            triggers.part_mut(at..at + length).iter_mut().for_each(|trigger| trigger.in_phrase = 1);
             at += length.max(1);
         }
     }
@@ -133,7 +135,7 @@ impl ClinicalStage<'_> {
                 // `History:` inside `Social history:` is no heading of its own, but a capital shows a new one.
                 let may_open = start == 0
                     || !line.is_word(start - 1)
-                    || line.text[line.tokens[start].span.start].is_ascii_uppercase()
+                    || line.text.item(line.tokens.item(start).span.start).is_ascii_uppercase()
                     || end - start > 1;
                 let is_set_off =
                     line.mark(end) == b'-' || line.is_hyphen(end) || line.breaks_before(end) > 0;
@@ -146,7 +148,7 @@ impl ClinicalStage<'_> {
                     start > 0 && (line.is_word(start - 1) || line.mark(start - 1) == b')');
                 let stands_apart = end - start == 1
                     && start > 0
-                    && line.tokens[start - 1].span.end < line.tokens[start].span.start;
+                    && line.tokens.item(start - 1).span.end < line.tokens.item(start).span.start;
                 if line.is_word(end)
                     && !self.ends_item(line, end)
                     && (signs_lead || stands_apart || !follows_word)

@@ -5,6 +5,7 @@ use core::ops::Range;
 use super::triggers::Line;
 use crate::Model;
 use crate::scope::{INSIDE, ScopeFinder};
+use crate::slices::Lenient;
 use crate::tagger::Engine;
 
 /// Answers for the cues of one sentence.
@@ -33,14 +34,15 @@ impl Veto<'_, '_> {
                 reach,
             );
             // Past its window, the network has no opinion.
-            self.logits[..line.tokens.len()].fill(f32::MAX);
+            self.logits.part_mut(..line.tokens.len()).fill(f32::MAX);
             let logits = stage.tagger.run(line.text, window, self.engine);
-            self.logits[cue.start.saturating_sub(reach)..]
+            self.logits
+                .part_mut(cue.start.saturating_sub(reach)..)
                 .iter_mut()
                 .zip(logits.iter())
-                .for_each(|(kept, logits)| *kept = logits[INSIDE]);
+                .for_each(|(kept, logits)| *kept = logits.item(INSIDE));
             self.cue = cue;
         }
-        line.is_word(target) && self.logits[target] < threshold
+        line.is_word(target) && self.logits.item(target) < threshold
     }
 }

@@ -3,6 +3,7 @@
 use super::profile::{Denial, Force, NOWHERE, Term};
 use super::vocabulary::{Part, spelling, stem};
 use crate::dictionary::Dictionary;
+use crate::slices::Lenient;
 use crate::{Label, Span};
 
 /// How far from its cue the negated word is looked for.
@@ -169,7 +170,7 @@ impl Reader<'_> {
                         && inner.head != NOWHERE
                         && inner.force() == Force::Plain => {}
                 _ => {
-                    denials.swap(kept, at);
+                    denials.put(kept, inner);
                     kept += 1;
                 }
             }

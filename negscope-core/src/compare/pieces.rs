@@ -25,7 +25,8 @@ const JOINS: [(&str, &str); 13] = [
 
 /// Each stretch of a text with what it stands for. No stretch grows.
 fn steps(text: &str) -> impl Iterator<Item = (Span, &str)> {
-    let is_sentence_piece = text.contains(WORD_START);
+    let is_sentence_piece =
+        text.as_bytes().windows(WORD_START.len()).any(|bytes| bytes == WORD_START.as_bytes());
     let mut at = 0;
     core::iter::from_fn(move || {
         let rest = text.get(at..)?;

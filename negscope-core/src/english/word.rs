@@ -42,13 +42,13 @@ impl Word {
     /// Whether the word is one of `list`, which spaces divide.
     pub fn is(&self, list: &str) -> bool {
         let spelling = self.spelling();
-        list.split(' ').any(|word| word == spelling)
+        list.split_ascii_whitespace().any(|word| word == spelling)
     }
 
     /// Whether its tag is one of `list`, which spaces divide.
     pub fn is_tagged(&self, list: &str) -> bool {
         let tag = self.tag();
-        list.split(' ').any(|name| name == tag)
+        list.split_ascii_whitespace().any(|name| name == tag)
     }
 
     /// False for punctuation, and beyond the sentence's ends.

@@ -45,14 +45,23 @@ impl<'a> KeyIndex<'a> {
         self.keys.get(first..).unwrap_or_default().iter().map(|&bytes| Key::from(bytes))
     }
 
+    /// The position of the first key in `key`'s bucket, if the bucket's filter lets it pass.
+    #[inline(always)]
+    fn bucket_start(&self, key: Key) -> Option<usize> {
+        let bucket = u64::from_le_bytes(*self.buckets.get(bucket_of(key, self.buckets.len()))?);
+        (filter_bits(key) & !(bucket >> 32) as u32 == 0).then_some(bucket as u32 as usize)
+    }
+
+    /// False for nearly every key that is not there.
+    #[inline(always)]
+    pub fn may_have(&self, key: Key) -> bool {
+        self.bucket_start(key).is_some()
+    }
+
     /// The position of the first key equal to `key`.
     #[inline]
     pub fn find(&self, key: Key) -> Option<usize> {
-        let bucket = u64::from_le_bytes(*self.buckets.get(bucket_of(key, self.buckets.len()))?);
-        let (first, filter) = (bucket as u32 as usize, (bucket >> 32) as u32);
-        if filter_bits(key) & !filter != 0 {
-            return None;
-        }
+        let first = self.bucket_start(key)?;
         let (at, found) = (first..).zip(self.keys_from(first)).find(|&(_, found)| found >= key)?;
         (found == key).then_some(at)
     }

@@ -81,7 +81,8 @@ impl Analysis {
             [Some(mark.start), Some(*main), operator.filter(|_| !is_modal)].into_iter().flatten();
         if !words.is_empty() && !own.any(|at| words.contains(&at)) {
             if self.arguments.is_full() && words.start < *main {
-                self.arguments.remove(0);
+                let mut is_first = true;
+                self.arguments.retain(|_| !core::mem::take(&mut is_first));
             }
             self.arguments.push(Argument { role, words }).ok();
         }

@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use super::clause::Clause;
 use super::edit::{Change, Edits};
+use crate::chars::{is_lower, is_upper};
 use crate::english::{Inflection, Tense};
 
 /// The caller's buffer. Past its end, bytes are only counted.
@@ -37,8 +38,8 @@ pub(super) struct Pen<'p, 'b> {
 
 impl<'p, 'b> Pen<'p, 'b> {
     pub fn new(page: &'p mut Page<'b>, clause: &'p Clause) -> Self {
-        let is_upper = |at| !clause.typed(at).contains(char::is_lowercase);
-        let shouts = is_upper(clause.verb.main) && is_upper(clause.verb.mark.start);
+        let is_capitals = |at| !clause.typed(at).contains(is_lower);
+        let shouts = is_capitals(clause.verb.main) && is_capitals(clause.verb.mark.start);
         Self {
             start: page.length,
             page,
@@ -102,7 +103,7 @@ impl<'p, 'b> Pen<'p, 'b> {
             self.clause.text.get(self.clause.words.span(&words).range()).unwrap_or_default();
         let is_name = first.is_tagged("NNP NNPS")
             || first.is("i")
-            || self.clause.typed(words.start).chars().skip(1).any(char::is_uppercase);
+            || self.clause.typed(words.start).chars().skip(1).any(is_upper);
         self.page.put(b" ");
         match typed {
             [initial, rest @ ..]
@@ -180,8 +181,6 @@ impl<'p, 'b> Pen<'p, 'b> {
     /// Whether a word has a capital because a sentence or a quotation opens with it.
     fn opens_with_capital(&self, at: usize) -> bool {
         let before = self.clause.words.before(at);
-        !before.is_word()
-            && !before.is(", ;")
-            && self.clause.typed(at).starts_with(char::is_uppercase)
+        !before.is_word() && !before.is(", ;") && self.clause.typed(at).starts_with(is_upper)
     }
 }

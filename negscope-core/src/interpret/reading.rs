@@ -6,6 +6,7 @@ use super::clause::{Argument, Clause, MAX_ARGUMENTS};
 use super::edit::{Edit, Edits};
 use super::pen::{Page, Pen};
 use super::{counterpart, wording};
+use crate::slices::insert_in_order;
 use crate::{Error, Label, Result, Span};
 
 /// What a negated verb implies. Its sentences lie in the caller's buffer, each followed by a NUL.
@@ -77,13 +78,9 @@ impl<'b> Reading<'b> {
         let mut interpretations: Vec<Interpretation, _> = Vec::new();
         for (place, argument) in places {
             let (span, score) = (clause.words.span(&argument.words), score(&argument));
-            let rank = interpretations.partition_point(|better| better.score >= score);
-            interpretations
-                .insert(
-                    rank,
-                    Interpretation { role: argument.role, span, text: text(place), score },
-                )
-                .ok();
+            let interpretation =
+                Interpretation { role: argument.role, span, text: text(place), score };
+            insert_in_order(&mut interpretations, interpretation, |a, b| a.score >= b.score);
         }
         Ok(Self { verb: clause.main().span, counterpart: text(counterpart), interpretations })
     }

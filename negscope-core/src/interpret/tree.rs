@@ -7,6 +7,7 @@ use heapless::Vec;
 
 use super::clause::{Argument, Clause, MAX_ARGUMENTS};
 use crate::english::Words;
+use crate::slices::insert_in_order;
 use crate::{Label, Labelled, Span};
 
 /// A phrase for each role, the clause, and a few verb phrases.
@@ -28,7 +29,7 @@ pub(super) fn guess(clause: &Clause) -> Guess {
     for (covered, name) in phrases {
         let phrase = Labelled::new(words.span(&covered), name);
         let order = |phrase: &Labelled| (phrase.span.start, Reverse(phrase.span.end));
-        tree.insert(tree.partition_point(|other| order(other) <= order(&phrase)), phrase).ok();
+        insert_in_order(&mut tree, phrase, |a, b| order(a) <= order(b));
     }
     tree
 }

@@ -80,7 +80,8 @@ impl VerbGroup {
 
 /// The auxiliary that goes with a mark, and whether the subject follows it.
 fn operator(words: Words, mark: &Range<usize>) -> (Option<usize>, bool) {
-    let is_question = (mark.end..words.len()).any(|at| words.at(at).spelling().contains('?'));
+    let is_question =
+        (mark.end..words.len()).any(|at| words.at(at).spelling().bytes().any(|byte| byte == b'?'));
     let opens_clause = |at: usize| {
         let before = words.before(at);
         !before.is_word() || before.is_tagged("CC UH WRB WP") || before.is("so then now")

@@ -5,6 +5,12 @@
 //! The float arithmetic around it is ordinary Rust, compiled once per kernel for the compiler to
 //! vectorize. Rust never reorders or fuses it, so all kernels agree to the last bit.
 
+#[cfg(arm_dsp)]
+#[allow(unsafe_code)]
+mod cortex_m;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+#[allow(unsafe_code)]
+mod neon;
 mod plain;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
@@ -27,7 +33,7 @@ pub(crate) trait Simd: Copy {
 
     fn zeros(self) -> Self::Sums;
     /// Adds to each row's sum its weights times `inputs`, each of which is below 128.
-    fn multiply_add(self, sums: Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) -> Self::Sums;
+    fn multiply_add(self, sums: &mut Self::Sums, weights: &Tile, inputs: [u8; DEPTH]);
     fn unpack(self, sums: Self::Sums) -> [i32; LANES];
 }
 
@@ -41,54 +47,52 @@ pub(crate) trait Job {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Kernel(Choice);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Choice {
-    Plain,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(x86::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512Vnni(x86::Avx512Vnni),
+/// Declares the kernels, the fastest first. Each type has `detect` and `enable`.
+macro_rules! kernels {
+    ($($(#[$only:meta])? $variant:ident($simd:ty) = $name:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        enum Choice {
+            $($(#[$only])? $variant($simd),)+
+        }
+
+        impl Kernel {
+            /// The kernels that this CPU can run, the fastest first.
+            pub fn available() -> impl Iterator<Item = Self> {
+                [$($(#[$only])? <$simd>::detect().map(Choice::$variant),)+].into_iter().flatten().map(Self)
+            }
+
+            /// The kernel's name, such as `avx2`.
+            pub fn name(self) -> &'static str {
+                match self.0 {
+                    $($(#[$only])? Choice::$variant(_) => $name,)+
+                }
+            }
+
+            pub(crate) fn run(self, job: impl Job) {
+                match self.0 {
+                    $($(#[$only])? Choice::$variant(simd) => simd.enable(job),)+
+                }
+            }
+        }
+    };
+}
+
+kernels! {
+    #[cfg(target_arch = "x86_64")] Avx512Vnni(x86::Avx512Vnni) = "avx512-vnni",
+    #[cfg(target_arch = "x86_64")] AvxVnni(x86::AvxVnni) = "avx-vnni",
+    #[cfg(target_arch = "x86_64")] Avx2(x86::Avx2) = "avx2",
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] NeonDot(neon::Neon<true>) = "neon-dot",
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] Neon(neon::Neon<false>) = "neon",
+    #[cfg(arm_dsp)] Smlad(cortex_m::Smlad) = "smlad",
+    Plain(plain::Plain) = "plain",
 }
 
 impl Kernel {
     /// The portable kernel, which defines the result.
-    pub const PLAIN: Self = Self(Choice::Plain);
-
-    /// The kernels that this CPU can run, the fastest first.
-    pub fn available() -> impl Iterator<Item = Self> {
-        let choices = [
-            #[cfg(target_arch = "x86_64")]
-            x86::Avx512Vnni::detect().map(Choice::Avx512Vnni),
-            #[cfg(target_arch = "x86_64")]
-            x86::Avx2::detect().map(Choice::Avx2),
-            Some(Choice::Plain),
-        ];
-        choices.into_iter().flatten().map(Self)
-    }
+    pub const PLAIN: Self = Self(Choice::Plain(plain::Plain));
 
     /// The fastest kernel that this CPU can run.
     pub fn fastest() -> Self {
         Self::available().next().unwrap_or(Self::PLAIN)
-    }
-
-    /// The kernel's name, such as `avx2`.
-    pub fn name(self) -> &'static str {
-        match self.0 {
-            Choice::Plain => "plain",
-            #[cfg(target_arch = "x86_64")]
-            Choice::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Choice::Avx512Vnni(_) => "avx512-vnni",
-        }
-    }
-
-    pub(crate) fn run(self, job: impl Job) {
-        match self.0 {
-            Choice::Plain => job.run(plain::Plain),
-            #[cfg(target_arch = "x86_64")]
-            Choice::Avx2(simd) => simd.enable(job),
-            #[cfg(target_arch = "x86_64")]
-            Choice::Avx512Vnni(simd) => simd.enable(job),
-        }
     }
 }

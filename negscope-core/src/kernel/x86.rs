@@ -30,8 +30,9 @@ macro_rules! instruction_set {
     };
 }
 
-instruction_set!(Avx2: "avx2");
-instruction_set!(Avx512Vnni: "avx512f", "avx512bw", "avx512vl", "avx512vnni");
+instruction_set!(Avx2: "avx2", "bmi1", "bmi2");
+instruction_set!(AvxVnni: "avx2", "avxvnni", "bmi1", "bmi2");
+instruction_set!(Avx512Vnni: "avx512f", "avx512bw", "avx512vl", "avx512vnni", "bmi1", "bmi2");
 
 impl Simd for Avx2 {
     type Sums = [__m256i; 2];
@@ -42,22 +43,45 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn multiply_add(self, sums: Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) -> Self::Sums {
+    fn multiply_add(self, sums: &mut Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) {
         let weights: [__m256i; 2] = cast(*weights);
         // SAFETY: `self` proves AVX2, and these intrinsics touch no memory.
         unsafe {
             let (inputs, ones) =
                 (_mm256_set1_epi32(i32::from_le_bytes(inputs)), _mm256_set1_epi16(1));
-            [
-                _mm256_add_epi32(
-                    sums[0],
-                    _mm256_madd_epi16(_mm256_maddubs_epi16(inputs, weights[0]), ones),
-                ),
-                _mm256_add_epi32(
-                    sums[1],
-                    _mm256_madd_epi16(_mm256_maddubs_epi16(inputs, weights[1]), ones),
-                ),
-            ]
+            sums[0] = _mm256_add_epi32(
+                sums[0],
+                _mm256_madd_epi16(_mm256_maddubs_epi16(inputs, weights[0]), ones),
+            );
+            sums[1] = _mm256_add_epi32(
+                sums[1],
+                _mm256_madd_epi16(_mm256_maddubs_epi16(inputs, weights[1]), ones),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn unpack(self, sums: Self::Sums) -> [i32; LANES] {
+        cast(sums)
+    }
+}
+
+impl Simd for AvxVnni {
+    type Sums = [__m256i; 2];
+
+    #[inline(always)]
+    fn zeros(self) -> Self::Sums {
+        cast([0i32; LANES])
+    }
+
+    #[inline(always)]
+    fn multiply_add(self, sums: &mut Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) {
+        let weights: [__m256i; 2] = cast(*weights);
+        // SAFETY: `self` proves AVX2 and AVX-VNNI, and these intrinsics touch no memory.
+        unsafe {
+            let inputs = _mm256_set1_epi32(i32::from_le_bytes(inputs));
+            sums[0] = _mm256_dpbusd_avx_epi32(sums[0], inputs, weights[0]);
+            sums[1] = _mm256_dpbusd_avx_epi32(sums[1], inputs, weights[1]);
         }
     }
 
@@ -77,11 +101,15 @@ impl Simd for Avx512Vnni {
     }
 
     #[inline(always)]
-    fn multiply_add(self, sums: Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) -> Self::Sums {
+    fn multiply_add(self, sums: &mut Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) {
         // SAFETY: `self` proves AVX-512 F and VNNI, and these intrinsics touch no memory.
-        unsafe {
-            _mm512_dpbusd_epi32(sums, _mm512_set1_epi32(i32::from_le_bytes(inputs)), cast(*weights))
-        }
+        *sums = unsafe {
+            _mm512_dpbusd_epi32(
+                *sums,
+                _mm512_set1_epi32(i32::from_le_bytes(inputs)),
+                cast(*weights),
+            )
+        };
     }
 
     #[inline(always)]

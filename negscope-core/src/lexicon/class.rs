@@ -25,7 +25,12 @@ impl CueClass {
 
     /// The class's name in files and on the command line.
     pub const fn name(self) -> &'static str {
-        ["negation", "implicit", "hedge", "idiom"][self as usize]
+        match self {
+            Self::Negation => "negation",
+            Self::Implicit => "implicit",
+            Self::Hedge => "hedge",
+            Self::Idiom => "idiom",
+        }
     }
 }
 

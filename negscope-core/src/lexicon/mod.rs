@@ -36,9 +36,9 @@ pub enum Doubt {
 
 /// What follows from a word that opens an entry.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum Form {
-    /// These words come next.
-    Phrase(Vec<Key, { MAX_PHRASE_WORDS - 1 }>),
+pub(crate) enum Form<Bytes> {
+    /// The words with these keys come next.
+    Phrase(Bytes),
     /// This word comes later in the sentence.
     Split(Key),
     /// The cue is these characters of the word.
@@ -46,8 +46,8 @@ pub(crate) enum Form {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Entry {
-    pub form: Form,
+pub(crate) struct Entry<Bytes> {
+    pub form: Form<Bytes>,
     pub class: CueClass,
     pub doubt: Doubt,
 }
@@ -84,16 +84,36 @@ pub struct Lexicon<'a> {
 impl<'a> Lexicon<'a> {
     pub(crate) fn read(reader: &mut Reader<'a>) -> Result<Self> {
         Ok(Self {
-            by_first_word: Table::read::<Entry>(reader, "lexicon")?,
+            by_first_word: Table::read::<Entry<&[u8]>>(reader, "lexicon")?,
             patterns: Patterns::read(reader)?,
         })
     }
 
     /// A quick test that is false for nearly every token that opens no candidate.
-    #[inline]
-    pub(crate) fn may_open(&self, text: &[u8], token: &Token) -> bool {
-        self.by_first_word.index.find(token.key).is_some()
-            || self.patterns.may_match(&text[token.span.range()])
+    #[inline(always)]
+    pub(crate) fn may_open(&self, key: Key, word: &[u8]) -> bool {
+        self.by_first_word.index.may_have(key) | self.patterns.may_match(word)
+    }
+
+    /// A closer test, which is still true for every token that opens a candidate of one of `classes`.
+    pub(crate) fn may_hold(
+        &self,
+        key: Key,
+        word: &[u8],
+        next: impl Fn() -> Option<Token>,
+        classes: Classes,
+    ) -> bool {
+        let fits = |Entry { form, class, .. }: Entry<&[u8]>| {
+            classes.contains(class)
+                && match form {
+                    Form::Phrase(words) => words
+                        .first_chunk()
+                        .is_none_or(|&word| next().is_some_and(|next| next.key == Key::from(word))),
+                    Form::Split(_) | Form::Affix { .. } => true,
+                }
+        };
+        self.by_first_word.get(key).any(fits)
+            || self.patterns.may_match(word) && self.patterns.entry(word).is_some_and(fits)
     }
 
     /// Every entry that matches at token `at`. A split cue must close within `reach` tokens.
@@ -111,14 +131,15 @@ impl<'a> Lexicon<'a> {
         else {
             return;
         };
-        let following = &tokens[at + 1..tokens.len().min(at + reach.max(1))];
-        let candidate = |Entry { form, class, doubt }| {
+        let following = tokens.get(at + 1..tokens.len().min(at + reach.max(1))).unwrap_or_default();
+        let candidate = |Entry { form, class, doubt }: Entry<&[u8]>| {
             let (mut span, mut opening, mut closing) = (token.span, at..at + 1, None);
             match form {
                 Form::Phrase(words) => {
+                    let words = words.as_chunks().0.iter().map(|&word| Key::from(word));
                     let rest = following
                         .get(..words.len())
-                        .filter(|rest| rest.iter().map(|token| &token.key).eq(&words))?;
+                        .filter(|rest| rest.iter().map(|token| token.key).eq(words))?;
                     span.end = rest.last().unwrap_or(token).span.end;
                     opening.end += rest.len();
                 }
@@ -132,7 +153,10 @@ impl<'a> Lexicon<'a> {
                     );
                 }
             }
-            let spans = [span].into_iter().chain(closing.map(|at| tokens[at].span)).collect();
+            let mut spans = Vec::from_array([span]);
+            if let Some(closing) = closing {
+                spans.push(tokens.get(closing)?.span).ok()?;
+            }
             (!span.is_empty()).then_some(Candidate { class, doubt, spans, opening, closing })
         };
         let listed = self.by_first_word.get(token.key).filter_map(&candidate);

@@ -28,49 +28,58 @@ pub(crate) struct Pattern<'a> {
 #[derive(Clone, Debug)]
 pub(crate) struct Patterns<'a> {
     pub all: Vec<Pattern<'a>, MAX_PATTERNS>,
-    /// The letters that can stand first and second in a match, as bit sets.
-    first_letters: [u32; 2],
-    /// The same for the last and second last, for patterns with no head.
-    last_letters: [u32; 2],
+    /// The letters that can stand in each of the first three places of a match, as bit sets.
+    first_letters: [u32; 3],
+    /// The same from the last place back, for patterns with no head.
+    last_letters: [u32; 3],
 }
 
 /// Accents are folded only later, so a byte outside ASCII may be any letter.
-#[inline]
 fn letter_bit(byte: u8) -> u32 {
     if byte.is_ascii() { 1 << (byte & 31) } else { u32::MAX }
 }
 
 impl<'a> Patterns<'a> {
     pub fn read(reader: &mut Reader<'a>) -> Result<Self> {
-        let mut patterns = Self {
-            all: reader.value("affix patterns")?,
-            first_letters: [0; 2],
-            last_letters: [0; 2],
+        let all: Vec<Pattern, MAX_PATTERNS> = reader.value("affix patterns")?;
+        let letters = |has_head: bool, letter: fn(&Pattern, usize) -> Option<u8>| {
+            let patterns = || all.iter().filter(|pattern| pattern.head.is_empty() != has_head);
+            [0, 1, 2].map(|place| {
+                patterns().fold(0, |set, pattern| {
+                    set | letter(pattern, place).map_or(u32::MAX, letter_bit)
+                })
+            })
         };
-        for (Pattern { head, tail, .. }, place) in
-            patterns.all.iter().flat_map(|pattern| [(pattern, 0), (pattern, 1)])
-        {
-            if head.is_empty() {
-                patterns.last_letters[place] |=
-                    tail.bytes().nth_back(place).map_or(u32::MAX, letter_bit);
-            } else {
-                patterns.first_letters[place] |=
-                    head.as_bytes().get(place).copied().map_or(u32::MAX, letter_bit);
-            }
-        }
-        Ok(patterns)
+        let first_letters =
+            letters(true, |pattern, place| pattern.head.as_bytes().get(place).copied());
+        let last_letters = letters(false, |pattern, place| pattern.tail.bytes().nth_back(place));
+        Ok(Self { all, first_letters, last_letters })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn may_match(&self, word: &[u8]) -> bool {
-        let &[first, second, .., second_last, last] = word else { return false };
-        let fits = |letters: [u32; 2], a, b| {
-            (letters[0] & letter_bit(a) != 0) & (letters[1] & letter_bit(b) != 0)
+        // A word that is too short is tested as spaces, since a branch here would be hard to predict.
+        let word = core::hint::select_unpredictable(word.len() > SHORTEST_ROOT, word, b"    ");
+        let (Some(&first), Some(&[x, y, z])) = (word.first_chunk(), word.last_chunk()) else {
+            return false;
         };
-        fits(self.first_letters, first, second) | fits(self.last_letters, last, second_last)
+        let fits = |[a, b, c]: [u32; 3], [x, y, z]: [u8; 3]| {
+            a >> (x & 31) & b >> (y & 31) & c >> (z & 31) | u32::from((x | y | z) >> 7)
+        };
+        (fits(self.first_letters, first) | fits(self.last_letters, [z, y, x])) & 1 != 0
     }
 
-    pub fn entry(&self, word: &[u8]) -> Option<Entry> {
+    pub fn entry(&self, word: &[u8]) -> Option<Entry<&'static [u8]>> {
+        // Most words that get this far are ASCII, and need no folding to be turned away.
+        let same =
+            |a: Option<&[u8]>, b: &str| a.is_some_and(|a| a.eq_ignore_ascii_case(b.as_bytes()));
+        let fits = |Pattern { head, tail, .. }: &Pattern| {
+            same(word.get(..head.len()), head)
+                && same(word.get(word.len().wrapping_sub(tail.len())..), tail)
+        };
+        if word.is_ascii() && !self.all.iter().any(fits) {
+            return None;
+        }
         let mut plain: String<LONGEST_WORD> = String::new();
         let mut length = 0;
         for (_, c) in folded(word) {

@@ -37,6 +37,7 @@ impl<'a> Embedding<'a> {
     pub fn row(&self, row: u32) -> &'a [u8] {
         let width = self.width();
         let start = (row as usize).saturating_mul(width);
-        self.values.get(start..).and_then(|rest| rest.get(..width)).unwrap_or(&self.values[..width])
+        let at = |start: usize| self.values.get(start..)?.get(..width);
+        at(start).or(at(0)).unwrap_or_default()
     }
 }

@@ -11,7 +11,8 @@ use crate::format::Reader;
 use crate::kernel::{DEPTH, LANES, Simd};
 
 /// Tokens whose sums are held at once: enough to reuse the weights, few enough to stay in cache.
-pub(crate) const CHUNK: usize = 24;
+/// A microcontroller has no cache, and little memory.
+pub(crate) const CHUNK: usize = if cfg!(target_os = "none") { 1 } else { 24 };
 /// The most units in a layer, and the most columns in a network's input.
 pub(crate) const MAX_UNITS: usize = 2048;
 
@@ -48,7 +49,7 @@ pub(crate) enum Layer<'a> {
 
 /// What a layer needs besides its input and output.
 pub(crate) struct Buffers<'a> {
-    pub sums: &'a mut [Panel],
+    pub sums: &'a mut [[Panel; GATES]],
     pub cells: &'a mut [Panel],
     pub hidden: &'a mut [[u8; LANES]],
 }
@@ -92,11 +93,11 @@ impl<'a> Layer<'a> {
         }
     }
 
-    /// Panels in a row of sums.
-    pub fn panels(&self) -> usize {
-        match self {
-            Self::Window { linear, .. } => linear.panels(),
-            Self::BiLstm { directions, .. } => directions[0].input.panels(),
+    /// Panels of units that keep a state from token to token.
+    pub fn states(&self) -> usize {
+        match *self {
+            Self::Window { .. } => 0,
+            Self::BiLstm { units, .. } => units.div_ceil(LANES),
         }
     }
 
@@ -110,42 +111,52 @@ impl<'a> Layer<'a> {
         width: usize,
         outputs: &mut [u8],
         buffers: &mut Buffers,
-    ) {
+    ) -> Option<()> {
         let (left, right) = self.margins();
-        let end = inputs.len() - right * width;
-        inputs[..left * width].fill(ZERO);
-        inputs[end..].fill(ZERO);
-        let inputs = Rows { bytes: inputs, stride: width };
+        let end = inputs.len().checked_sub(right * width)?;
+        inputs.get_mut(..left * width)?.fill(ZERO);
+        inputs.get_mut(end..)?.fill(ZERO);
+        let (inputs, own_width) = (Rows { bytes: inputs, stride: width }, self.width());
         match self {
+            // Tokens lie one after another, so a window is just a longer row.
             Self::Window { linear, .. } => {
-                run_window(simd, linear, inputs, outputs, self.width(), buffers)
+                let tokens = outputs.len().checked_div(own_width)?;
+                linear.apply(
+                    simd,
+                    inputs,
+                    tokens,
+                    #[inline(always)]
+                    |token, panel, sums| {
+                        let mut units = [0; LANES];
+                        units
+                            .iter_mut()
+                            .zip(sums)
+                            .for_each(|(unit, sum)| *unit = quantize(tanh(sum)));
+                        store(
+                            outputs
+                                .get_mut(token * own_width..)?
+                                .get_mut(panel * LANES..own_width)?,
+                            units,
+                        );
+                        Some(())
+                    },
+                )
             }
             Self::BiLstm { directions, .. } => {
                 for (lstm, backward) in directions.iter().zip([false, true]) {
-                    lstm.run(simd, inputs, outputs, self.width() / 2, backward, buffers);
+                    lstm.run(simd, inputs, outputs, own_width / 2, backward, buffers)?;
                 }
+                Some(())
             }
         }
     }
 }
 
-/// Tokens lie one after another, so a window is just a longer row.
+/// Writes a panel, or as much of it as a row still has room for.
 #[inline(always)]
-fn run_window<S: Simd>(
-    simd: S,
-    linear: &Linear,
-    inputs: Rows,
-    outputs: &mut [u8],
-    width: usize,
-    buffers: &mut Buffers,
-) {
-    for (chunk, outputs) in outputs.chunks_mut(CHUNK * width).enumerate() {
-        let sums = &mut buffers.sums[..outputs.len() / width * linear.panels()];
-        linear.apply(simd, inputs.skip(chunk * CHUNK), sums);
-        for (row, sums) in outputs.chunks_exact_mut(width).zip(sums.chunks_exact(linear.panels())) {
-            for (output, &sum) in row.iter_mut().zip(sums.as_flattened()) {
-                *output = quantize(tanh(sum));
-            }
-        }
+pub(super) fn store<T: Copy>(room: &mut [T], panel: [T; LANES]) {
+    match room.first_chunk_mut() {
+        Some(whole) => *whole = panel,
+        None => room.iter_mut().zip(panel).for_each(|(slot, value)| *slot = value),
     }
 }

@@ -4,8 +4,8 @@ use heapless::Vec;
 
 use super::activation::ZERO;
 use super::embedding::Embedding;
-use super::layer::{Buffers, CHUNK, GATES, Layer, MAX_UNITS, padded};
-use super::linear::{Linear, Panel, Rows};
+use super::layer::{Buffers, CHUNK, Layer, MAX_UNITS, padded, store};
+use super::linear::{Linear, Rows};
 use crate::arena::Arena;
 use crate::error::check;
 use crate::format::Reader;
@@ -26,17 +26,14 @@ pub(crate) struct Network<'a> {
 /// A network's output: for each token, a logit per label.
 #[derive(Clone, Copy, Debug)]
 pub struct Logits<'a> {
-    panels: &'a [Panel],
+    values: &'a [f32],
     labels: usize,
 }
 
 impl<'a> Logits<'a> {
     /// Each token's logits, in order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &'a [f32]> + ExactSizeIterator + use<'a> {
-        let labels = self.labels;
-        self.panels
-            .chunks_exact(labels.div_ceil(LANES))
-            .map(move |row| &row.as_flattened()[..labels])
+        self.values.chunks_exact(self.labels.max(1))
     }
 }
 
@@ -44,7 +41,7 @@ impl<'a> Logits<'a> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ScratchSize {
     activations: usize,
-    panels: usize,
+    states: usize,
     logits: usize,
 }
 
@@ -52,7 +49,7 @@ pub(crate) struct ScratchSize {
 pub(crate) struct Scratch<'a> {
     activations: [&'a mut [u8]; 2],
     buffers: Buffers<'a>,
-    logits: &'a mut [Panel],
+    logits: &'a mut [f32],
 }
 
 impl ScratchSize {
@@ -62,21 +59,20 @@ impl ScratchSize {
         for layer in &network.layers {
             let (left, right) = layer.margins();
             self.activations = self.activations.max((left + tokens + right) * width);
-            self.panels = self.panels.max(layer.panels());
+            self.states = self.states.max(layer.states());
             width = layer.width();
         }
         self.activations = self.activations.max(tokens * width);
-        self.logits = self.logits.max(tokens * network.output.panels());
+        self.logits = self.logits.max(tokens * network.labels);
     }
 
     pub fn carve<'a>(&self, arena: &mut Arena<'a>) -> Scratch<'a> {
-        let states = self.panels / GATES;
         Scratch {
             activations: [arena.take(self.activations), arena.take(self.activations)],
             buffers: Buffers {
-                sums: arena.take((CHUNK + 1) * self.panels),
-                cells: arena.take(states),
-                hidden: arena.take(states),
+                sums: arena.take(CHUNK * self.states),
+                cells: arena.take(self.states),
+                hidden: arena.take(2 * self.states),
             },
             logits: arena.take(self.logits),
         }
@@ -123,18 +119,23 @@ impl<'a> Network<'a> {
     ) -> Logits<'s> {
         let width = self.input_width();
         let margin = self.layers.first().map_or(0, |layer| layer.margins().0);
+        let [activations, _] = &mut scratch.activations;
         for (token, mut free) in
-            scratch.activations[0].chunks_exact_mut(width).skip(margin).take(tokens).enumerate()
+            activations.chunks_exact_mut(width.max(1)).skip(margin).take(tokens).enumerate()
         {
             for (input, embedding) in self.embeddings.iter().enumerate() {
-                let columns;
-                (columns, free) = free.split_at_mut(embedding.width());
-                columns.copy_from_slice(embedding.row(row(token, input)));
+                let vector = embedding.row(row(token, input));
+                if let Some(columns) = free.split_off_mut(..vector.len()) {
+                    columns.copy_from_slice(vector);
+                }
             }
             free.fill(ZERO);
         }
         kernel.run(Forward { network: self, tokens, scratch });
-        Logits { panels: &scratch.logits[..tokens * self.output.panels()], labels: self.labels }
+        Logits {
+            values: scratch.logits.get(..tokens * self.labels).unwrap_or_default(),
+            labels: self.labels,
+        }
     }
 }
 
@@ -147,24 +148,48 @@ struct Forward<'r, 'a, 's> {
 impl Job for Forward<'_, '_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let Self { network, tokens, scratch } = self;
-        let [inputs, outputs] = &mut scratch.activations;
+        let finished = self.through_layers(simd);
+        debug_assert!(finished.is_some(), "the scratch memory was fitted to the network");
+    }
+}
+
+impl Forward<'_, '_, '_> {
+    /// Here and in all that it calls, `None` stands for a slice that is too short. The sizes were
+    /// checked at load, so that cannot happen; saying so with `?` leaves the code no panic.
+    #[inline(always)]
+    fn through_layers<S: Simd>(self, simd: S) -> Option<()> {
+        let Self {
+            network,
+            tokens,
+            scratch: Scratch { activations: [inputs, outputs], buffers, logits },
+        } = self;
         let (mut inputs, mut outputs, mut width) =
             (&mut **inputs, &mut **outputs, network.input_width());
         for (index, layer) in network.layers.iter().enumerate() {
             let (left, right) = layer.margins();
             let next_margin = network.layers.get(index + 1).map_or(0, |next| next.margins().0);
-            let rows = &mut outputs[next_margin * layer.width()..][..tokens * layer.width()];
+            let rows = outputs
+                .get_mut(next_margin * layer.width()..)?
+                .get_mut(..tokens * layer.width())?;
             layer.run(
                 simd,
-                &mut inputs[..(left + tokens + right) * width],
+                inputs.get_mut(..(left + tokens + right) * width)?,
                 width,
                 rows,
-                &mut scratch.buffers,
-            );
+                buffers,
+            )?;
             (inputs, outputs, width) = (outputs, inputs, layer.width());
         }
-        let logits = &mut scratch.logits[..tokens * network.output.panels()];
-        network.output.apply(simd, Rows { bytes: inputs, stride: width }, logits);
+        let labels = network.labels;
+        network.output.apply(
+            simd,
+            Rows { bytes: inputs, stride: width },
+            tokens,
+            #[inline(always)]
+            |token, panel, values| {
+                store(logits.get_mut(token * labels..)?.get_mut(panel * LANES..labels)?, values);
+                Some(())
+            },
+        )
     }
 }

@@ -5,32 +5,48 @@ use super::{Shape, TextRules, Token};
 use crate::chars::{
     char_at, chars, chars_backward, is_apostrophe, is_space, is_word_part, offset_after,
 };
+use crate::slices::Lenient;
 use crate::{Key, Span};
 
 /// Bytes in the longest abbreviation, clitic or ending worth looking up.
 const LONGEST_LISTED: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Lexer<'a> {
+pub(crate) struct Lexer<'a> {
     pub rules: TextRules<'a>,
     pub text: &'a [u8],
 }
 
 impl Lexer<'_> {
     /// The first token at or after `from`.
-    #[inline]
+    #[inline(always)]
     pub fn token_from(&self, from: usize) -> Option<Token> {
-        let start = from + usize::from(self.text.get(from) == Some(&b' '));
-        // Nearly every token is a plain word after one space.
+        let byte = |at: usize| self.text.get(at).copied().unwrap_or(b' ');
+        let mut start = from + usize::from(byte(from) == b' ');
+        while matches!(byte(start), b'\n' | b'\r') {
+            start += 1;
+        }
+        // Nearly every token is a plain word or a lone mark, after at most one space.
         let (key, end) = Key::of_ascii_letters(self.text, start);
-        let is_plain =
-            end > start && matches!(self.text.get(end), Some(b' ' | b',' | b'\n' | b'\r'));
-        if is_plain && self.rules.fused_split(key).is_none() {
-            return Some(Token::new(Span::new(start, end), key, Shape::Word));
+        if end > start {
+            let ends_word = match byte(end) {
+                b' ' | b',' | b'\n' | b'\r' | b';' | b'!' | b'?' | b'"' | b')' | b'-' => true,
+                b'.' => {
+                    byte(end + 1) <= b' ' && !self.rules.knows(Key::of(self.text.get(start..=end)?))
+                }
+                _ => false,
+            };
+            if ends_word && self.rules.fused_split(key).is_none() {
+                return Some(Token::new(Span::new(start, end), key, Shape::Word));
+            }
+        } else if matches!(byte(start), b',' | b';' | b'.') && byte(start + 1) != b'.' {
+            let key = Key::of([byte(start)]);
+            return Some(Token::new(Span::new(start, start + 1), key, Shape::Punctuation));
         }
         self.any_token_from(start)
     }
 
+    #[inline(never)]
     fn any_token_from(&self, from: usize) -> Option<Token> {
         let start = self.skip(from, is_space);
         let (first, width) = char_at(self.text, start)?;
@@ -43,7 +59,7 @@ impl Lexer<'_> {
         let first_half = self
             .rules
             .fused_split(token.key)
-            .map(|count| offset_after(&self.text[start..end], count));
+            .map(|count| offset_after(self.text.part(start..end), count));
         Some(
             first_half
                 .map_or(token, |length| Token::read(self.text, Span::new(start, start + length))),
@@ -59,8 +75,8 @@ impl Lexer<'_> {
             {
                 return end;
             }
-            if self.text[end..].starts_with(b"://")
-                || mark == '.' && self.text[start..end].eq_ignore_ascii_case(b"www")
+            if self.text.part(end..).starts_with(b"://")
+                || mark == '.' && self.text.part(start..end).eq_ignore_ascii_case(b"www")
             {
                 return self.address_end(end);
             }
@@ -75,7 +91,8 @@ impl Lexer<'_> {
                     Some(clitic) => return if clitic > start { clitic } else { next_end },
                     None => true,
                 }
-            } else if self.text[end - 1].is_ascii_digit() && self.text[end + width].is_ascii_digit()
+            } else if self.text.item(end - 1).is_ascii_digit()
+                && self.text.item(end + width).is_ascii_digit()
             {
                 matches!(mark, '.' | ',' | ':' | '/')
             } else {
@@ -92,9 +109,9 @@ impl Lexer<'_> {
     /// The end of the longest abbreviation at `start` that takes in the mark at `mark`.
     fn abbreviation_end(&self, start: usize, mark: usize) -> Option<usize> {
         let limit = self.text.len().min(start + LONGEST_LISTED);
-        let near = Self { text: &self.text[..limit], ..*self };
+        let near = Self { text: self.text.part(..limit), ..*self };
         let (mut found, mut at, mut only_initials) =
-            (None, mark, mark == start + 1 && self.text[start].is_ascii_alphabetic());
+            (None, mark, mark == start + 1 && self.text.item(start).is_ascii_alphabetic());
         while let Some(&byte @ (b'.' | b'/')) = near.text.get(at) {
             only_initials &= byte == b'.';
             let next_end = near.skip(at + 1, is_word_part);
@@ -105,7 +122,7 @@ impl Lexer<'_> {
             if next_end == at + 1 || next_end == start + LONGEST_LISTED {
                 break;
             }
-            only_initials &= next_end == at + 2 && self.text[at + 1].is_ascii_alphabetic();
+            only_initials &= next_end == at + 2 && self.text.item(at + 1).is_ascii_alphabetic();
             if only_initials || self.is(WordKind::Abbreviation, start, next_end) {
                 found = Some(next_end);
             }
@@ -116,11 +133,11 @@ impl Lexer<'_> {
 
     /// `No. 5` is a number, but in `Smoker: no. 2 children` the word answers a question.
     fn is_number_prefix(&self, start: usize, end: usize) -> bool {
-        let mut before = chars_backward(&self.text[..start])
+        let mut before = chars_backward(self.text.part(..start))
             .map(|(_, c)| c)
             .take(4)
             .skip_while(|&c| is_space(c));
-        let mut after = chars(&self.text[end..])
+        let mut after = chars(self.text.part(end..))
             .map(|(_, c)| c)
             .take(2)
             .skip_while(|&c| matches!(c, ' ' | '\u{a0}'));
@@ -132,7 +149,8 @@ impl Lexer<'_> {
     /// A web address runs to the next space, less the sentence's own punctuation.
     fn address_end(&self, from: usize) -> usize {
         let end = self.skip(from, |c| c.is_ascii_graphic() && !matches!(c, '"' | '<' | '>'));
-        self.text[from..end]
+        self.text
+            .part(from..end)
             .iter()
             .rposition(|&byte| byte.is_ascii_alphanumeric() || byte == b'/')
             .map_or(from, |last| from + last + 1)
@@ -140,8 +158,10 @@ impl Lexer<'_> {
 
     fn mark_end(&self, start: usize, mark: char, width: usize) -> usize {
         if is_apostrophe(mark) {
-            let near =
-                Self { text: &self.text[..self.text.len().min(start + LONGEST_LISTED)], ..*self };
+            let near = Self {
+                text: self.text.part(..self.text.len().min(start + LONGEST_LISTED)),
+                ..*self
+            };
             let end = near.skip(start + width, is_word_part);
             if self.is(WordKind::Clitic, start, end) {
                 return end;
@@ -152,7 +172,7 @@ impl Lexer<'_> {
     }
 
     fn is(&self, kind: WordKind, start: usize, end: usize) -> bool {
-        end - start <= LONGEST_LISTED && self.rules.is(kind, Key::of(&self.text[start..end]))
+        end - start <= LONGEST_LISTED && self.rules.is(kind, Key::of(self.text.part(start..end)))
     }
 
     #[inline]

@@ -3,7 +3,8 @@
 use super::lexer::Lexer;
 use super::rules::WordKind;
 use super::{Shape, Token};
-use crate::chars::{chars, chars_backward, fold};
+use crate::chars::{chars, chars_backward, fold, is_lower, is_upper};
+use crate::slices::Lenient;
 
 /// Text is wrapped at 60 to 100 columns, so a line well under or over that was ended on purpose.
 const WRAPPED_LINE: core::ops::RangeInclusive<usize> = 48..=100;
@@ -11,7 +12,7 @@ const WRAPPED_LINE: core::ops::RangeInclusive<usize> = 48..=100;
 const LONGEST_LABEL: usize = 32;
 
 pub(super) fn divide(lexer: &Lexer, previous: &Token, next: &Token) -> bool {
-    match line_breaks(&lexer.text[previous.span.end..next.span.start]) {
+    match line_breaks(lexer.text.part(previous.span.end..next.span.start)) {
         0 => false,
         1 => line_ends_sentence(lexer, previous, next),
         _ => true,
@@ -30,9 +31,10 @@ pub(crate) fn line_breaks(gap: &[u8]) -> usize {
 
 fn line_ends_sentence(lexer: &Lexer, previous: &Token, next: &Token) -> bool {
     let in_line = |&c: &char| c != '\n' && c != '\r';
-    let line = chars_backward(&lexer.text[..previous.span.end]).map(|(_, c)| c).take_while(in_line);
+    let line =
+        chars_backward(lexer.text.part(..previous.span.end)).map(|(_, c)| c).take_while(in_line);
     let line = line.filter(|&c| fold(c).is_some()).take(WRAPPED_LINE.end() + 1);
-    let next_line = chars(&lexer.text[next.span.start..]).map(|(_, c)| c).take_while(in_line);
+    let next_line = chars(lexer.text.part(next.span.start..)).map(|(_, c)| c).take_while(in_line);
     let (Some(last), Some(first)) = (line.clone().next(), next_line.clone().next()) else {
         return true;
     };
@@ -42,13 +44,13 @@ fn line_ends_sentence(lexer: &Lexer, previous: &Token, next: &Token) -> bool {
     }
     // A lone capital is a name, as in `vitamin A`, and not the article.
     let is_connective = lexer.rules.is(WordKind::Connective, previous.key)
-        && !(previous.span.len() == 1 && last.is_uppercase());
+        && !(previous.span.len() == 1 && is_upper(last));
     if is_connective || matches!(last, '(' | '/' | '&') {
         return false;
     }
     let has_label = starts_with_label(next_line.clone());
     if is_list_number(lexer, next)
-        || has_label && (first.is_uppercase() || line.clone().any(|c| c == ':'))
+        || has_label && (is_upper(first) || line.clone().any(|c| c == ':'))
     {
         return true;
     }
@@ -60,15 +62,14 @@ fn line_ends_sentence(lexer: &Lexer, previous: &Token, next: &Token) -> bool {
         return false;
     }
     let length = line.clone().count();
-    let is_all_capitals = !line.clone().any(char::is_lowercase);
+    let is_all_capitals = !line.clone().any(is_lower);
     if WRAPPED_LINE.contains(&length) {
-        first.is_uppercase()
+        is_upper(first)
             && !is_all_capitals
             && (lexer.rules.is(WordKind::Starter, next.key) || !looks_wrapped(line, next_line))
-    } else if first.is_lowercase() {
+    } else if is_lower(first) {
         // Someone who began the line with a capital would have begun a new sentence with one too.
-        let began_with_capital =
-            line.filter(|c| c.is_alphabetic()).last().is_some_and(char::is_uppercase);
+        let began_with_capital = line.filter(|c| c.is_alphabetic()).last().is_some_and(is_upper);
         length < *WRAPPED_LINE.start() && (is_all_capitals || !began_with_capital)
     } else {
         true
@@ -89,8 +90,7 @@ fn looks_wrapped(
             (length + 1, has_stop || matches!(c, '.' | '!' | '?'))
         });
     let length = line_backward.clone().count();
-    let carries_on =
-        line_backward.filter(|c| c.is_alphabetic()).last().is_some_and(char::is_lowercase);
+    let carries_on = line_backward.filter(|c| c.is_alphabetic()).last().is_some_and(is_lower);
     carries_on
         || length <= 80
             && next_length <= 80

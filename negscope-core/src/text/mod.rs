@@ -7,6 +7,7 @@ mod sentence;
 mod token;
 mod tokens;
 
+pub(crate) use lexer::Lexer;
 pub(crate) use lines::line_breaks;
 pub use rules::TextRules;
 #[cfg(feature = "build")]

@@ -31,6 +31,12 @@ pub struct TextRules<'a> {
     words: KeyIndex<'a>,
     /// For each word, its kinds and the characters before its split if it is two words in one.
     entries: &'a [[u8; 2]],
+    /// The bits of every word that is two in one, so that most words need no search.
+    fused: [u64; 2],
+}
+
+fn bits(word: Key) -> [u64; 2] {
+    [16, 28].map(|shift| 1 << (word.bits() >> shift & 63) | 1 << (word.bits() >> (shift + 6) & 63))
 }
 
 impl<'a> TextRules<'a> {
@@ -41,7 +47,10 @@ impl<'a> TextRules<'a> {
         let reach = reader.value("reach")?;
         check(Self::REACHES.contains(&reach), "reach")?;
         let words = KeyIndex::read(reader, "tokenizer")?;
-        Ok(Self { reach: reach.into(), words, entries: reader.tensor(words.len(), "tokenizer")? })
+        let entries = reader.tensor(words.len(), "tokenizer")?;
+        let fused = words.keys().zip(entries).filter(|(_, [_, split])| *split > 0);
+        let fused = fused.map(|(word, _)| bits(word)).fold([0; 2], |[a, b], [c, d]| [a | c, b | d]);
+        Ok(Self { reach: reach.into(), words, entries, fused })
     }
 
     /// The tokens of a text, each with whether it opens a sentence.
@@ -56,7 +65,12 @@ impl<'a> TextRules<'a> {
 
     #[inline]
     fn entry(&self, word: Key) -> [u8; 2] {
-        self.words.find(word).map_or([0; 2], |at| self.entries[at])
+        self.words.find(word).and_then(|at| self.entries.get(at).copied()).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn knows(&self, word: Key) -> bool {
+        self.words.find(word).is_some()
     }
 
     pub(crate) fn is(&self, kind: WordKind, word: Key) -> bool {
@@ -66,7 +80,10 @@ impl<'a> TextRules<'a> {
     /// The characters in the first half of a word like `cannot`.
     #[inline]
     pub(crate) fn fused_split(&self, word: Key) -> Option<usize> {
-        Some(self.entry(word)[1].into()).filter(|&characters| characters > 0)
+        let ([a, b], [c, d]) = (bits(word), self.fused);
+        (a & !c | b & !d == 0)
+            .then(|| self.entry(word)[1].into())
+            .filter(|&characters| characters > 0)
     }
 
     #[cfg(feature = "build")]

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::chars::{chars, folded, is_space, is_symbol};
+use crate::slices::Lenient;
 use crate::{Key, Span};
 
 /// What a token is made of. Case plays no part, so that capitals never change an answer.
@@ -25,7 +26,7 @@ pub enum Shape {
 }
 
 /// A word, number or mark.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Token {
     /// Its place in the text.
@@ -43,11 +44,15 @@ pub struct Token {
 impl Token {
     /// Reads the token at a span that lies within `text`.
     pub(crate) fn read(text: &[u8], span: Span) -> Self {
-        let (key, end) = Key::of_ascii_letters(&text[..span.end], span.start);
+        let (key, end) = Key::of_ascii_letters(text.part(..span.end), span.start);
         if end == span.end {
             return Self::new(span, key, Shape::Word);
         }
-        let word = plain_mark(&text[span.range()]);
+        let word = plain_mark(text.part(span.range()));
+        if matches!(word, [0xE2, 0x80, 0x93..=0x9F]) {
+            // Dashes and curly quotes are common, and Unicode's tables are slow.
+            return Self::new(span, Key::of(word), Shape::Punctuation);
+        }
         let has = |kind: fn(char) -> bool| chars(word).any(|(_, c)| kind(c));
         let is_solid = |side: Option<&u8>| side.is_some_and(|&byte| !is_space(char::from(byte)));
         let shape = match (has(char::is_alphabetic), has(char::is_numeric)) {
@@ -56,7 +61,7 @@ impl Token {
             (false, true) => Shape::Number,
             _ if has(is_symbol) => Shape::Symbol,
             _ if folded(word).map(|(_, c)| c).eq(['-'])
-                && is_solid(text[..span.start].last())
+                && is_solid(text.part(..span.start).last())
                 && is_solid(text.get(span.end)) =>
             {
                 Shape::Hyphen

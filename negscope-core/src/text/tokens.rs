@@ -3,7 +3,8 @@
 use super::lexer::Lexer;
 use super::rules::WordKind;
 use super::{Shape, TextRules, Token, lines};
-use crate::chars::{char_at, is_apostrophe};
+use crate::chars::{char_at, is_apostrophe, is_lower, is_upper};
+use crate::slices::Lenient;
 
 /// What the tokens so far say about the sentence ending here.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +34,8 @@ impl Iterator for Tokens<'_> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let token = self.lexer.token_from(self.at)?;
-        let is_one_space_on = token.span.start == self.at + 1 && self.lexer.text[self.at] == b' ';
+        let is_one_space_on =
+            token.span.start == self.at + 1 && self.lexer.text.item(self.at) == b' ';
         let opens = match &self.recent[0] {
             Some(_) if is_one_space_on && self.stop == Stop::No => false,
             Some(previous) => self.divides(previous, &token),
@@ -42,7 +44,7 @@ impl Iterator for Tokens<'_> {
         if opens {
             (self.recent, self.stop) = ([None; 2], Stop::No);
         }
-        self.stop = if self.lexer.text[token.span.end - 1].is_ascii_alphanumeric() {
+        self.stop = if self.lexer.text.item(token.span.end - 1).is_ascii_alphanumeric() {
             Stop::No
         } else {
             self.stop_after(&token)
@@ -63,9 +65,9 @@ impl<'a> Tokens<'a> {
             _ if self.closes(next) || matches!(first, ',' | ';') => false,
             Stop::No => false,
             Stop::Certain => true,
-            Stop::BeforeCapital => !first.is_lowercase(),
+            Stop::BeforeCapital => !is_lower(first),
             Stop::BeforeStarter => {
-                first.is_uppercase() && self.lexer.rules.is(WordKind::Starter, next.key)
+                is_upper(first) && self.lexer.rules.is(WordKind::Starter, next.key)
             }
         };
         stopped || lines::divide(&self.lexer, previous, next)
@@ -74,13 +76,16 @@ impl<'a> Tokens<'a> {
     fn stop_after(&self, token: &Token) -> Stop {
         let text = self.lexer.text;
         let follows_number = matches!(self.recent, [Some(number), None] if number.shape() == Shape::Number && number.span.len() <= 2);
-        match (self.first_char(token), &text[token.span.range()]) {
+        match (self.first_char(token), text.part(token.span.range())) {
             (_, b".") => self.stop_after_full_stop(token),
             ('…', _) | (_, [.., b'.']) => Stop::BeforeStarter,
             // In notes, `swollen ?fracture` and `Imp:? UTI` are doubts about the next word.
             ('?', _)
                 if !self.hugs_previous(token)
-                    || matches!(text[token.span.start - 1], b':' | b',' | b'(' | b'-' | b'/') =>
+                    || matches!(
+                        text.item(token.span.start - 1),
+                        b':' | b',' | b'(' | b'-' | b'/'
+                    ) =>
             {
                 Stop::No
             }
@@ -96,11 +101,11 @@ impl<'a> Tokens<'a> {
         match self.recent {
             [Some(letter), before]
                 if letter.span.len() == 1
-                    && self.first_char(&letter).is_uppercase()
+                    && is_upper(self.first_char(&letter))
                     && self.hugs_previous(stop) =>
             {
                 let completes = |word: Token| {
-                    self.first_char(&word).is_lowercase()
+                    is_lower(self.first_char(&word))
                         && !self.lexer.rules.is(WordKind::Connective, word.key)
                 };
                 if before.is_some_and(completes) {

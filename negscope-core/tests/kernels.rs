@@ -2,22 +2,20 @@
 
 use fastrand::Rng;
 use negscope_core::build::{LayerShape, ModelDraft};
-use negscope_core::{Kernel, Model};
-
-use crate::support::{EN, with_workspace};
+use negscope_core::{Kernel, Model, Workspace};
 
 fn assert_kernels_agree(model: &Model, rows: &[u32]) {
     let bits = |kernel| -> Vec<u32> {
-        with_workspace(model, |workspace| {
-            workspace.set_kernel(kernel);
-            workspace
-                .scope_logits(rows)
-                .unwrap()
-                .iter()
-                .flatten()
-                .map(|logit| logit.to_bits())
-                .collect()
-        })
+        let mut memory = vec![0xA5; model.workspace_size()];
+        let mut workspace = Workspace::new(model, &mut memory).unwrap();
+        workspace.set_kernel(kernel);
+        workspace
+            .scope_logits(rows)
+            .unwrap()
+            .iter()
+            .flatten()
+            .map(|logit| logit.to_bits())
+            .collect()
     };
     let expected = bits(Kernel::PLAIN);
     assert!(!expected.is_empty());
@@ -57,5 +55,16 @@ fn on_extreme_values() {
 
 #[test]
 fn on_the_built_in_model() {
-    assert_kernels_agree(&EN, &(0..240).map(|row| row % 13).collect::<Vec<_>>());
+    assert_kernels_agree(
+        &Model::load(negscope_models::EN).unwrap(),
+        &(0..240).map(|row| row % 13).collect::<Vec<_>>(),
+    );
+}
+
+/// Under an emulator, CI says which kernels it means to test.
+#[test]
+fn the_expected_kernels_are_there() {
+    let names: Vec<&str> = Kernel::available().map(Kernel::name).collect();
+    let expected = std::env::var("EXPECTED_KERNELS").unwrap_or("plain".to_owned());
+    assert!(names.join(" ").ends_with(&expected), "{names:?}");
 }
