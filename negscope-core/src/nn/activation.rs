@@ -5,19 +5,27 @@ pub(crate) const ZERO: u8 = 64;
 /// The steps from [`ZERO`] to the byte for 1, or for -1.
 pub(crate) const STEPS: f32 = 63.0;
 
-/// `tanh` to within 0.0014, a tenth of a seven-bit step: the [5/4] Padé approximant, cut off just
-/// before it reaches 1.
+/// `tanh` to within 0.0006, a thirtieth of a seven-bit step: a minimax fit of degrees 3 over 4, cut
+/// off just before it reaches 1.
 #[inline(always)]
 pub(crate) fn tanh(x: f32) -> f32 {
-    let x = x.clamp(-3.64, 3.64);
-    let square = x * x;
-    x * (945.0 + square * (105.0 + square)) / (945.0 + square * (420.0 + square * 15.0))
+    scaled_tanh(x, 1.0, 1.0)
 }
 
-/// The logistic function to within 0.0007.
+/// The logistic function to within 0.0003.
 #[inline(always)]
 pub(crate) fn sigmoid(x: f32) -> f32 {
-    0.5 + 0.5 * tanh(0.5 * x)
+    0.5 + scaled_tanh(x, 2.0, 0.5)
+}
+
+/// `height * tanh(x / width)`. The compiler folds both into the coefficients.
+#[inline(always)]
+fn scaled_tanh(x: f32, width: f32, height: f32) -> f32 {
+    let (x, width_squared) = (x.clamp(-4.0 * width, 4.0 * width), width * width);
+    let (square, scale) = (x * x, height * width);
+    let numerator = x * (158.278 * width_squared * scale + 12.902 * scale * square);
+    numerator
+        / (158.289 * width_squared * width_squared + square * (65.33 * width_squared + square))
 }
 
 /// The nearest byte to a value from -1 to 1.
@@ -41,10 +49,10 @@ mod tests {
     fn approximations_keep_their_stated_bounds() {
         for x in (-20_000..=20_000).map(|step| step as f32 / 1000.0) {
             assert!(
-                (tanh(x) - libm::tanhf(x)).abs() <= 0.0014 && tanh(x).abs() <= 1.0,
+                (tanh(x) - libm::tanhf(x)).abs() <= 0.0006 && tanh(x).abs() <= 1.0,
                 "tanh({x})"
             );
-            assert!((sigmoid(x) - probability(x)).abs() <= 0.0007, "sigmoid({x})");
+            assert!((sigmoid(x) - probability(x)).abs() <= 0.0003, "sigmoid({x})");
         }
     }
 

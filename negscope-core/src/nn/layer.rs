@@ -3,16 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::activation::{ZERO, quantize, tanh};
-use super::linear::{Linear, Panel, Rows};
-pub(crate) use super::lstm::{GATES, Lstm};
+use super::linear::{Linear, Rows};
+use super::lstm::{self, Lstm, Memory};
 use crate::Result;
 use crate::error::check;
 use crate::format::Reader;
 use crate::kernel::{DEPTH, LANES, Simd};
 
-/// Tokens whose sums are held at once: enough to reuse the weights, few enough to stay in cache.
-/// A microcontroller has no cache, and little memory.
-pub(crate) const CHUNK: usize = if cfg!(target_os = "none") { 1 } else { 24 };
 /// The most units in a layer, and the most columns in a network's input.
 pub(crate) const MAX_UNITS: usize = 2048;
 
@@ -45,13 +42,6 @@ pub enum LayerShape {
 pub(crate) enum Layer<'a> {
     Window { left: usize, right: usize, units: usize, linear: Linear<'a> },
     BiLstm { units: usize, directions: [Lstm<'a>; 2] },
-}
-
-/// What a layer needs besides its input and output.
-pub(crate) struct Buffers<'a> {
-    pub sums: &'a mut [[Panel; GATES]],
-    pub cells: &'a mut [Panel],
-    pub hidden: &'a mut [[u8; LANES]],
 }
 
 impl<'a> Layer<'a> {
@@ -110,7 +100,7 @@ impl<'a> Layer<'a> {
         inputs: &mut [u8],
         width: usize,
         outputs: &mut [u8],
-        buffers: &mut Buffers,
+        memory: &mut Memory,
     ) -> Option<()> {
         let (left, right) = self.margins();
         let end = inputs.len().checked_sub(right * width)?;
@@ -143,10 +133,7 @@ impl<'a> Layer<'a> {
                 )
             }
             Self::BiLstm { directions, .. } => {
-                for (lstm, backward) in directions.iter().zip([false, true]) {
-                    lstm.run(simd, inputs, outputs, own_width / 2, backward, buffers)?;
-                }
-                Some(())
+                lstm::run(simd, directions, inputs, outputs, own_width, memory)
             }
         }
     }

@@ -4,7 +4,7 @@ pub(crate) mod activation;
 pub(crate) mod embedding;
 pub(crate) mod layer;
 pub(crate) mod linear;
-mod lstm;
+pub(crate) mod lstm;
 mod network;
 
 pub use network::Logits;

@@ -4,8 +4,9 @@ use heapless::Vec;
 
 use super::activation::ZERO;
 use super::embedding::Embedding;
-use super::layer::{Buffers, CHUNK, Layer, MAX_UNITS, padded, store};
+use super::layer::{Layer, MAX_UNITS, padded, store};
 use super::linear::{Linear, Rows};
+use super::lstm::Memory;
 use crate::arena::Arena;
 use crate::error::check;
 use crate::format::Reader;
@@ -48,7 +49,7 @@ pub(crate) struct ScratchSize {
 /// The memory that networks work in, one after another.
 pub(crate) struct Scratch<'a> {
     activations: [&'a mut [u8]; 2],
-    buffers: Buffers<'a>,
+    memory: Memory<'a>,
     logits: &'a mut [f32],
 }
 
@@ -69,11 +70,7 @@ impl ScratchSize {
     pub fn carve<'a>(&self, arena: &mut Arena<'a>) -> Scratch<'a> {
         Scratch {
             activations: [arena.take(self.activations), arena.take(self.activations)],
-            buffers: Buffers {
-                sums: arena.take(CHUNK * self.states),
-                cells: arena.take(self.states),
-                hidden: arena.take(2 * self.states),
-            },
+            memory: Memory::carve(arena, self.states),
             logits: arena.take(self.logits),
         }
     }
@@ -161,7 +158,7 @@ impl Forward<'_, '_, '_> {
         let Self {
             network,
             tokens,
-            scratch: Scratch { activations: [inputs, outputs], buffers, logits },
+            scratch: Scratch { activations: [inputs, outputs], memory, logits },
         } = self;
         let (mut inputs, mut outputs, mut width) =
             (&mut **inputs, &mut **outputs, network.input_width());
@@ -176,7 +173,7 @@ impl Forward<'_, '_, '_> {
                 inputs.get_mut(..(left + tokens + right) * width)?,
                 width,
                 rows,
-                buffers,
+                memory,
             )?;
             (inputs, outputs, width) = (outputs, inputs, layer.width());
         }
