@@ -13,7 +13,7 @@ use crate::batch::Source;
 
 /// Bytes read at a time, and so roughly the size of a batch.
 pub const BUFFER: usize = 1 << 18;
-pub const NOT_UTF8: &str = "this is not UTF-8 text; name its encoding, as in --encoding windows-1252 or --encoding utf-16le";
+pub const NOT_UTF8: &str = "this is not UTF-8 text, or has a NUL byte; name its encoding, as in --encoding windows-1252 or --encoding utf-16le";
 
 pub type Reader = BufReader<Bounded>;
 
@@ -211,6 +211,14 @@ impl Records {
             let start = record.bytes.len();
             let at_end = self.reader.read_until(b'\n', &mut record.bytes)? == 0;
             self.lines_read += 1;
+            if self.lines_read == 1
+                && !record.bytes.ends_with(b"\n")
+                && record.bytes.trim_ascii().contains(&b'\r')
+            {
+                return Err(io::Error::other(
+                    "its lines end in a bare CR; save it with LF or CRLF line endings",
+                ));
+            }
             let is_blank = record.bytes[start..].trim_ascii().is_empty();
             match self.framing {
                 _ if at_end && start == 0 => return Ok(None),

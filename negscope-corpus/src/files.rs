@@ -48,9 +48,11 @@ pub fn utf8(bytes: &[u8]) -> std::result::Result<&str, usize> {
 /// The text of a whole stream.
 pub fn decode(reader: impl Read) -> Result<String> {
     let bytes = read_bytes(decoder(reader, None))?;
-    let text = utf8(&bytes)
-        .map_err(|lines| Error::at(lines + 1, "this is not UTF-8 text; save the file as UTF-8"))?;
-    Ok(text.to_owned())
+    let text = utf8(&bytes).map_err(|lines| {
+        Error::at(lines + 1, "this is not UTF-8 text, or has a NUL byte; save the file as UTF-8")
+    })?;
+    // Some programs still end lines with a bare CR.
+    Ok(if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") })
 }
 
 /// The text of one file.

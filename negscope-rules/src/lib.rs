@@ -69,6 +69,9 @@ pub fn add(draft: &mut ModelDraft, file: &str) -> Result<()> {
     });
     let mut named = HashSet::new();
     for Entry { place, phrases, rule } in entries {
+        if phrases.is_empty() {
+            return Err(place.error("it has no phrase"));
+        }
         for phrase in phrases {
             let keys: Vec<Key> =
                 tokenizer.text_rules().tokens(&phrase).map(|(token, _)| token.key).collect();

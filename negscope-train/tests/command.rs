@@ -170,3 +170,58 @@ fn a_teacher_learns_labels_text_and_teaches_a_student() {
         assert!(succeeded && printed.contains(expected), "{printed}");
     }
 }
+
+#[test]
+fn goes_on_from_the_built_in_model_and_keeps_its_other_stages() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../models/en/cue-examples.jsonl");
+    fs::write(folder.path().join("mine.jsonl"), fs::read(examples).unwrap()).unwrap();
+    fs::write(folder.path().join("recipe.toml"), "[cues.network]\nschedule = { epochs = 1 }")
+        .unwrap();
+    let (succeeded, log) =
+        train(folder.path(), "train recipe.toml --train mine.jsonl --from en --output mine.nsm");
+    assert!(succeeded, "{log}");
+    let bytes = fs::read(folder.path().join("mine.nsm")).unwrap();
+    let draft = negscope_core::build::ModelDraft::from(&Model::load(&bytes).unwrap());
+    assert!(draft.roles.is_some() && draft.scores.is_some() && draft.dictionary.is_some());
+}
+
+#[test]
+fn refits_the_regressor_to_a_users_scores() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let corpus = include_str!("../../tests/paper-examples.tsv");
+    let copies: Vec<String> =
+        (0..12).map(|copy| corpus.replace("table-3.1", &format!("copy-{copy}"))).collect();
+    fs::write(folder.path().join("corpus.tsv"), copies.join("\n")).unwrap();
+    let rows = (0..12).map(|copy| {
+        format!("copy-{copy}\t3\t0\tARG0\t5\ttrain\r\ncopy-{copy}\t3\t4\tARG1\t0\ttrain\r\n")
+    });
+    let scores =
+        "Sentence\tVerb\tStart\tRole\tScore\tPart\r\n".to_owned() + &rows.collect::<String>();
+    let recipe = "[scores]\ncorpus = ['corpus.tsv']\nscores = 'scores.tsv'\nc = [10]\ngamma = [0.1]\nepsilon = 0.1";
+    fs::write(folder.path().join("recipe.toml"), recipe).unwrap();
+    let refit = |scores: &str| {
+        fs::write(folder.path().join("scores.tsv"), scores).unwrap();
+        train(folder.path(), "train recipe.toml --from en --output mine.nsm")
+    };
+    assert!(
+        refit(&scores.replacen("ARG1", "ARG2", 1))
+            .1
+            .contains("scores.tsv: line 3: the verb has no interpretation")
+    );
+    assert!(refit(&scores).1.contains("verbarg-struct"));
+
+    let bytes = fs::read(folder.path().join("mine.nsm")).unwrap();
+    let model = Model::load(&bytes).unwrap();
+    let passage =
+        Passage { text: "He didn't forecast Phillips' results.".to_owned(), ..Passage::default() };
+    let task = Task { interpret: true, ..Task::default() };
+    let found = task
+        .predict(
+            &mut Workspace::new(&model, &mut vec![0; model.workspace_size()]).unwrap(),
+            &passage,
+        )
+        .unwrap();
+    let best = &found[0].reading.as_ref().unwrap().interpretations[0];
+    assert!(best.role == "ARG0" && best.score > 3.5, "{best:?}");
+}

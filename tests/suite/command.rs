@@ -230,3 +230,17 @@ fn a_closed_pipe_is_quiet_and_a_full_disk_is_not() {
     assert_eq!((closed.status, closed.err.as_str()), (0, ""));
     assert!(full.status == 1 && full.err.contains("cannot write the output"), "{}", full.err);
 }
+
+#[test]
+fn bare_carriage_returns_are_read_or_named() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let rules = folder.path().join("rules.txt");
+    std::fs::write(&rules, "# Ours\rnegated forward: nada\r").unwrap();
+    let checked = negscope(
+        &format!("check --input jsonl --rules {}", rules.display()),
+        r#"{"text":"nada gout","targets":[[5,9]]}"#,
+    );
+    assert!(checked.out.contains(r#""status":"negated""#), "{}", checked.out);
+    let lines = negscope("tag --input lines", "No.\rNever.\r");
+    assert!(lines.status == 1 && lines.err.contains("bare CR"), "{}", lines.err);
+}

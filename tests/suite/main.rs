@@ -8,6 +8,8 @@ mod command;
 mod compare;
 mod corpora;
 mod cues;
+#[cfg(unix)]
+mod docs;
 mod interpret;
 mod model_file;
 mod pipeline;

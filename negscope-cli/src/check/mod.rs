@@ -61,7 +61,7 @@ enum Input {
     Lines,
     /// A JSON object on each line, with a "text", its "targets", and perhaps an "id" and a "section"
     Jsonl,
-    /// A table with commas or semicolons, and a note in each row
+    /// A table with commas, semicolons or tabs, and a note in each row
     Csv,
     /// The same with tabs
     Tsv,
@@ -116,7 +116,7 @@ impl Check {
             Input::Text => batch::run(&job, self.source.open(Framing::File)),
             Input::Lines => batch::run(&job, self.source.open(Framing::Line)),
             Input::Jsonl => batch::run(&job, self.source.open(Framing::FilledLine)),
-            Input::Csv => batch::run(&job, table(b",;".as_slice())),
+            Input::Csv => batch::run(&job, table(b",;\t".as_slice())),
             Input::Tsv => batch::run(&job, table(b"\t".as_slice())),
         }
     }

@@ -23,9 +23,7 @@ impl Terms {
     pub fn read(path: &Path, model: &Model) -> Result<Self> {
         let mut phrases = HashMap::new();
         let file = files::read(path)?;
-        for (line, term) in (1..).zip(file.split('\n')).flat_map(|(line, row): (usize, _)| {
-            row.split('\r').map(move |term| (line, term.trim()))
-        }) {
+        for (line, term) in (1..).zip(file.lines().map(str::trim)) {
             // A spreadsheet puts quotes around a term with a comma in it.
             let term =
                 term.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(term);

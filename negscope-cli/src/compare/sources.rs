@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use negscope_core::build::ModelDraft;
 use negscope_core::lexicon::Doubt;
 use negscope_core::{CueClass, Model};
@@ -37,6 +37,7 @@ impl SourceArgs {
         let tokenizer = draft.to_bytes()?;
         let tokenizer = Model::load(&tokenizer)?;
         let list = files::read(path)?;
+        ensure!(!list.trim().is_empty(), "{} has no cues", path.display());
         for (line, cue) in (1..).zip(list.lines().map(str::trim)).filter(|(_, cue)| !cue.is_empty())
         {
             let added =

@@ -9,7 +9,8 @@ use super::writer::Writer;
 use crate::error::check;
 use crate::nn::activation::{STEPS, ZERO};
 use crate::nn::embedding::Embedding;
-use crate::nn::layer::{GATES, Layer, LayerShape};
+use crate::nn::layer::{Layer, LayerShape};
+use crate::nn::lstm::GATES;
 use crate::tagger::Tagger;
 use crate::{Feature, Key, Result};
 

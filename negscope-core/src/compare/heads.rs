@@ -38,26 +38,19 @@ impl Reader<'_> {
         let (first, after) = self.place(denial.cue);
         denial.head = NOWHERE;
         for term in self.terms.get_mut(first..after).unwrap_or_default() {
+            let word = spelling(self.text.part(term.span.range()));
             let pieces = term.span.split_at_cue(&[denial.cue]);
             match pieces.filter(|(_, in_cue)| !in_cue).map(|(piece, _)| piece).next() {
                 // `unable to go` is `cannot go`.
-                Some(_)
-                    if matches!(
-                        spelling(self.text.get(term.span.range()).unwrap_or_default()).as_str(),
-                        "unable" | "inability"
-                    ) =>
-                {
-                    term.part = Part::Function as u16
+                Some(_) if matches!(word.as_str(), "unable" | "inability") => {
+                    term.part = Part::Function as u8
                 }
                 Some(root) => {
-                    term.stem = stem(
-                        spelling(self.text.get(root.range()).unwrap_or_default()),
-                        self.dictionary,
-                    );
+                    term.stem = stem(spelling(self.text.part(root.range())), self.dictionary);
                     (denial.head, denial.force) = (first, Force::Lexical as usize);
                 }
                 None if term.is(Part::Content) => {
-                    (term.part, term.stem) = (Part::Function as u16, 0)
+                    (term.part, term.stem) = (Part::Function as u8, 0)
                 }
                 None => {}
             }
@@ -125,32 +118,53 @@ impl Reader<'_> {
             ("i" | "you" | "he" | "she" | "it" | "we" | "they" | "there", _) => {
                 is_not && (after_next == "?" || (two_before, before) == ("why", "do"))
             }
+            ("choice" | "option" | "alternative", "but")
+            | ("but" | "delay" | "worries", _)
+            | ("long", "before") => true,
+            ("time", _) => before == "in",
+            ("agree", "more") => before == "could",
             ("wait", "to" | "for") => matches!(before, "ca" | "can"),
             _ => {
                 !has_content_ahead
-                    && (cue == "no" && after == first + 1 || cue == "nope" || before == "or")
+                    && (cue == "no" && after == first + 1
+                        || cue == "nope"
+                        || matches!(before, "or" | "than"))
             }
         };
         match cue {
             _ if is_formula => Force::Faint,
-            "rather" | "on" | "unlike" | "save" | "except" | "instead" | "other" | "apart"
-            | "with" => Force::Faint,
-            "non" | "lack" | "lacks" | "lacked" | "lacking" | "hardly" | "forbidden"
-            | "prohibited" | "absent" | "denies" => Force::Lexical,
+            "out" | "yet" | "rather" | "on" | "unlike" | "save" | "except" | "instead"
+            | "other" | "apart" | "with" => Force::Faint,
+            "non" | "lack" | "lacks" | "lacked" | "lacking" | "hardly" | "barely" | "scarcely"
+            | "absent" => Force::Lexical,
+            "forbidden" | "prohibited" | "forbids" | "prohibits" | "deny" | "denies" | "denied" => {
+                Force::Implied
+            }
             _ if is_verb || denial.force() == Force::Faint => {
-                let takes_clause =
-                    matches!(next, "to" | "that" | "from" | "of") || next.ends_with("ing");
-                if takes_clause { Force::Lexical } else { Force::Faint }
+                let has_from = (after..after + NEAR / 2).any(|at| {
+                    self.word(at).as_str() == "from" && self.word(at + 1).as_str().ends_with("ing")
+                });
+                let takes_clause = has_from || matches!(next, "to" | "that");
+                match () {
+                    () if takes_clause => Force::Implied,
+                    () if takes_clause || next == "of" || next.ends_with("ing") => Force::Lexical,
+                    () => Force::Faint,
+                }
             }
-            _ if is_not
-                && (after..after + 3).take_while(|&at| !self.is(at, Part::Content)).any(|at| {
-                    self.is(at, Part::Universal) && self.word(at - 1).as_str() != "at"
-                }) =>
-            {
-                Force::Partial
-            }
+            _ if is_not && self.is_partial(first, after) => Force::Partial,
             _ => Force::Plain,
         }
+    }
+
+    /// `not all` and `some … not` leave cases standing, but `not at all` does not.
+    fn is_partial(&self, first: usize, after: usize) -> bool {
+        let mut next = (after..after + 3).take_while(|&at| !self.is(at, Part::Content));
+        let mut earlier = (0..first)
+            .rev()
+            .take(NEAR)
+            .take_while(|&at| !self.is(at, Part::Stop) && !self.is(at, Part::Link));
+        next.any(|at| self.is(at, Part::Universal) && self.word(at - 1).as_str() != "at")
+            || earlier.any(|at| matches!(self.word(at).as_str(), "some" | "sometimes"))
     }
 
     /// Makes one of each two negations of one word, and returns how many are left.
@@ -161,6 +175,7 @@ impl Reader<'_> {
             let inner = *inner;
             match before.get_mut(..kept).and_then(<[Denial]>::last_mut) {
                 Some(outer) if outer.force() != Force::Cancelled && self.cancels(outer, &inner) => {
+                    outer.may_stand_alone = (inner.force() == Force::Lexical).into();
                     (outer.cue.end, outer.head, outer.force) =
                         (inner.cue.end, NOWHERE, Force::Cancelled as usize);
                 }

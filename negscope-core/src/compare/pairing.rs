@@ -14,8 +14,12 @@ pub(super) fn begin(own: &mut Profile, other: &Profile) {
         let heads =
             own.denials().get(at).map_or([NOWHERE; 2], |denial| [denial.head, denial.second]);
         let [echo, second_echo] = heads.map(|head| echo(own, head, other).unwrap_or(NOWHERE));
+        let phrase = own.denials().get(at).map_or(&[][..], |denial| own.phrase_of(denial));
+        let affirmed = other.phrases().filter(|terms| terms.iter().all(|term| term.is_head == 0));
+        let shared_with_affirmed = affirmed.map(|terms| shared(phrase, terms)).max().unwrap_or(0);
         if let Some(denial) = own.denials_mut().get_mut(at) {
             *denial = Denial {
+                shared_with_affirmed,
                 echo,
                 second_echo,
                 partner: NOWHERE,
@@ -25,6 +29,21 @@ pub(super) fn begin(own: &mut Profile, other: &Profile) {
             };
         }
     }
+}
+
+/// The words of content in one phrase that the other has too. A long phrase counts by its start.
+fn shared(own: &[Term], other: &[Term]) -> usize {
+    const LONGEST_PHRASE: usize = 24;
+    let content = own.iter().take(LONGEST_PHRASE).filter(|term| term.is(Part::Content));
+    content
+        .filter(|term| other.iter().take(LONGEST_PHRASE).any(|found| found.stem == term.stem))
+        .count()
+}
+
+/// Whether each negation's phrase is more like one that the other text affirms than like the other's.
+fn are_crossed(own: &Profile, a: &Denial, other: &Profile, b: &Denial) -> bool {
+    let (ours, theirs) = (own.phrase_of(a), other.phrase_of(b));
+    a.shared_with_affirmed > shared(ours, theirs) && b.shared_with_affirmed > shared(theirs, ours)
 }
 
 fn unnegated(profile: &Profile, stem: u32) -> impl Iterator<Item = usize> {
@@ -89,6 +108,7 @@ pub(super) fn by_head<'a>(reference: &mut Profile<'a>, hypothesis: &mut Profile<
     let same_head = |own: &Profile, a: &Denial, other: &Profile, b: &Denial| {
         own.head(a).map(|term| term.stem) == other.head(b).map(|term| term.stem)
             && (a.force() == Force::Cancelled) == (b.force() == Force::Cancelled)
+            && !are_crossed(own, a, other, b)
     };
     pair(reference, hypothesis, same_head, |a, b| if differ_in_extent(a, b) { 0.6 } else { 0.0 });
 }
@@ -114,7 +134,11 @@ pub(super) fn by_scope<'a>(reference: &mut Profile<'a>, hypothesis: &mut Profile
             && b.echo == NOWHERE;
         let is_raised = a.is_raised != 0 && covers(a, own, b.echo)
             || b.is_raised != 0 && covers(b, other, a.echo);
-        is_raised && !(a_escapes && b_escapes) || !a_escapes && !b_escapes && !both_escape
+        let stands =
+            |denial: &Denial| denial.force() != Force::Cancelled || denial.may_stand_alone != 0;
+        let have_same_reach =
+            is_raised && !(a_escapes && b_escapes) || !a_escapes && !b_escapes && !both_escape;
+        have_same_reach && stands(a) && stands(b) && !are_crossed(own, a, other, b)
     };
     // Those that share a word go first, so that a faint one cannot take a plain one's partner.
     let overlap = |own: &Profile, a: &Denial, other: &Profile, b: &Denial| {
@@ -150,8 +174,18 @@ pub(super) fn weigh(own: &mut Profile, text: &[u8], other: &Profile, dictionary:
         |profile: &Profile, part| profile.terms().iter().filter(|term| term.is(part)).count();
     let has_more = |part| count(other, part) > count(own, part);
     let open = own.denials().iter().filter(|denial| denial.is_settled == 0).count();
-    // `not until` is `only`, and `nobody who does not` is `everybody`.
-    let is_restated = has_more(Part::Exclusive) && count(own, Part::Exception) > 0
+    let needs = |profile| {
+        ["need", "require"]
+            .into_iter()
+            .any(|verb| unnegated(profile, stem(Label::new(verb), dictionary)).next().is_some())
+    };
+    let has_cancelled = other
+        .denials()
+        .iter()
+        .any(|found| found.force() == Force::Cancelled && found.is_settled == 0);
+    // `not until` is `only`, `not without` is `need`, and `nobody who does not` is `everybody`.
+    let is_restated = (has_more(Part::Exclusive) || open == 2 && needs(other))
+        && count(own, Part::Exception) > 0
         || has_more(Part::Universal) && open == 2;
 
     for at in 0..own.denials().len() {
@@ -175,13 +209,15 @@ pub(super) fn weigh(own: &mut Profile, text: &[u8], other: &Profile, dictionary:
             _ if is_restated => 0.3,
             (Force::Plain, true) => 0.95,
             (Force::Plain | Force::Partial, _) => 0.7,
-            (Force::Lexical, true) => 0.85,
+            (Force::Implied | Force::Lexical, true) => 0.85,
+            _ if has_cancelled => 0.7,
+            (Force::Implied, false) => 0.6,
             (Force::Lexical, false) => 0.25,
             (Force::Faint, true) => 0.2,
             (Force::Faint, false) => 0.15,
         };
         if let Some(denial) = own.denials_mut().get_mut(at) {
-            (denial.severity, denial.is_settled) = (severity, u32::from(severity == 0.0));
+            (denial.severity, denial.is_settled) = (severity, u16::from(severity == 0.0));
         }
     }
 }
@@ -206,10 +242,10 @@ fn opposites(word: Label, dictionary: Dictionary) -> impl Iterator<Item = u32> {
 
 /// Pairs what is left, if it is more than faint: a negation that one text lost, the other has elsewhere.
 pub(super) fn as_moved<'a>(reference: &mut Profile<'a>, hypothesis: &mut Profile<'a>) {
-    let are_firm = |_: &Profile, a: &Denial, _: &Profile, b: &Denial| {
-        a.force() != Force::Faint && b.force() != Force::Faint
+    let are_firm = |own: &Profile, a: &Denial, other: &Profile, b: &Denial| {
+        a.force() != Force::Faint && b.force() != Force::Faint || are_crossed(own, a, other, b)
     };
-    pair(reference, hypothesis, are_firm, |a, b| a.severity.max(b.severity));
+    pair(reference, hypothesis, are_firm, |a, b| a.severity.max(b.severity).max(0.6));
 }
 
 /// Whether a pair is worth reporting.

@@ -29,14 +29,16 @@ pub(super) struct Term {
     pub span: Span,
     /// Of an affixed cue, its root's.
     pub stem: u32,
-    pub part: u16,
+    /// The number of its phrase. Stops, commas and conjunctions divide phrases.
+    pub phrase: u16,
+    pub part: u8,
     /// Nonzero if a negation has this term as its head.
-    pub is_head: u16,
+    pub is_head: u8,
 }
 
 impl Term {
     pub fn is(&self, part: Part) -> bool {
-        self.part == part as u16
+        self.part == part as u8
     }
 }
 
@@ -47,12 +49,14 @@ pub(super) enum Force {
     Plain,
     /// `not all` or `not always`.
     Partial,
-    /// An affix, or a verb that negates a clause, such as `failed to`. Often a plain word says the same.
+    /// A verb that negates a clause, such as `failed to`.
+    Implied,
+    /// An affix, or a word such as `lack`. Often a positive word says the same.
     Lexical,
     /// A word such as `reject` or `rather than`, or a `no` that only answers.
     Faint,
-    /// Two negations that cancel. Together they may still stand for one, as in `not illegal` and
-    /// `not a crime`.
+    /// Two negations that cancel. With an affix they may still stand for one, as in `not illegal`
+    /// and `not a crime`.
     Cancelled,
 }
 
@@ -77,18 +81,22 @@ pub(super) struct Denial {
     pub echo: usize,
     /// The same for the second term.
     pub second_echo: usize,
+    /// The most words that its phrase shares with a phrase of the other text that negates nothing.
+    pub shared_with_affirmed: usize,
     /// The negation of the other text that stands for this one, or to which it moved.
     pub partner: usize,
     /// How sure it is that the other text gets this negation wrong.
     pub severity: f32,
+    /// Nonzero for a cancelled affix.
+    pub may_stand_alone: u16,
     /// Nonzero once the other text is known to account for it.
-    pub is_settled: u32,
+    pub is_settled: u16,
 }
 
 impl Denial {
     pub fn force(&self) -> Force {
         use Force::*;
-        [Plain, Partial, Lexical, Faint].get(self.force).copied().unwrap_or(Cancelled)
+        [Plain, Partial, Implied, Lexical, Faint].get(self.force).copied().unwrap_or(Cancelled)
     }
 }
 
@@ -121,6 +129,30 @@ impl<'a> Profile<'a> {
 
     pub fn denials_mut(&mut self) -> &mut [Denial] {
         self.denial_buffer.get_mut(..self.denial_count).unwrap_or_default()
+    }
+
+    /// The terms of each phrase.
+    pub fn phrases(&self) -> impl Iterator<Item = &[Term]> {
+        let mut rest = self.terms();
+        core::iter::from_fn(move || {
+            let phrase = rest.first()?.phrase;
+            rest.split_off(..rest.partition_point(|term| term.phrase == phrase))
+        })
+    }
+
+    /// The terms of the phrase in which a negation's cue stands.
+    pub fn phrase_of(&self, denial: &Denial) -> &[Term] {
+        let terms = self.terms();
+        let Some(cue) = terms.get(terms.partition_point(|term| term.span.end <= denial.cue.start))
+        else {
+            return &[];
+        };
+        terms
+            .get(
+                terms.partition_point(|term| term.phrase < cue.phrase)
+                    ..terms.partition_point(|term| term.phrase <= cue.phrase),
+            )
+            .unwrap_or_default()
     }
 
     pub fn head(&self, denial: &Denial) -> Option<&Term> {
@@ -159,15 +191,16 @@ impl<'a> Profile<'a> {
         if self.term_count.is_some() {
             return Ok(());
         }
-        let mut count = 0;
+        let (mut count, mut phrase) = (0, 0);
         for (token, _) in Tokens::new(workspace.model.text, text, 0) {
             let too_many =
                 Error::PastLimit { what: "tokens in a compared text", limit: MAX_TOKENS };
             let word = spelling(text.get(token.span.range()).unwrap_or_default());
             let part = part(word);
             let stem = if part == Part::Content { stem(word, dictionary) } else { 0 };
+            phrase += u16::from(matches!(part, Part::Stop | Part::Link));
             *self.term_buffer.get_mut(count).ok_or(too_many)? =
-                Term { span: token.span, stem, part: part as u16, is_head: 0 };
+                Term { span: token.span, stem, phrase, part: part as u8, is_head: 0 };
             count += 1;
         }
         self.term_count = Some(count);

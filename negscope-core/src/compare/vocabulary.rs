@@ -72,10 +72,10 @@ pub(super) fn part(word: Label) -> Part {
         | "'re" | "'ve" | "'d" | "'ll" | "have" | "has" | "had" | "having" | "do" | "does"
         | "did" | "get" | "got" | "can" | "ca" | "could" | "will" | "wo" | "would" | "shall"
         | "should" | "may" | "might" | "must" | "to" | "of" | "in" | "on" | "at" | "by" | "for"
-        | "from" | "with" | "as" | "about" | "into" | "up" | "very" | "so" | "too" | "really"
-        | "quite" | "even" | "yet" | "ever" | "just" | "much" | "more" | "longer" | "also"
-        | "still" | "actually" | "entirely" | "either" | "not" | "n't" | "no" | "never"
-        | "able" => Part::Function,
+        | "from" | "with" | "as" | "about" | "during" | "into" | "up" | "very" | "so" | "too"
+        | "really" | "quite" | "even" | "yet" | "ever" | "just" | "much" | "more" | "longer"
+        | "also" | "still" | "actually" | "entirely" | "either" | "not" | "n't" | "no"
+        | "never" | "able" => Part::Function,
         "think" | "thinks" | "thought" | "believe" | "believes" | "believed" | "want" | "wants"
         | "wanted" | "suppose" | "seem" | "seems" | "seemed" => Part::Raising,
         other if !other.contains(char::is_alphanumeric) => Part::Function,

@@ -12,7 +12,8 @@
 //! while negations.next().is_some() {
 //!     if let Some(reading) = negations.interpret(&mut buffer)? {
 //!         assert_eq!(reading.counterpart, "John eats meat.");
-//!         assert_eq!(reading.interpretations[0].text, "John eats something, but not meat.");
+//!         let object = reading.interpretations.iter().find(|found| found.role.as_str() == "ARG1");
+//!         assert_eq!(object.unwrap().text, "John eats something, but not meat.");
 //!     }
 //! }
 //! # Ok::<(), negscope_core::Error>(())

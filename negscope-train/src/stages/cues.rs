@@ -72,9 +72,9 @@ impl CuesRecipe {
         let dev_score = |network: &Network| {
             let draft = ModelDraft {
                 cues: Some(network.draft()?),
-                tags: None,
-                scopes: None,
-                ..draft.clone()
+                text: draft.text.clone(),
+                lexicon: draft.lexicon.clone(),
+                ..ModelDraft::default()
             };
             with_workspace(&draft, |workspace| {
                 Ok(task.score(workspace, &dev)?.cues.rates_b().f1 as f32)

@@ -94,3 +94,25 @@ pub fn read<'a>(
     };
     records.map(example).collect()
 }
+
+/// The mean training score of a role, or the middle of the scale if it has none.
+pub fn mean_of_role(examples: &[Scored], role: Label) -> f64 {
+    let same =
+        examples.iter().filter(|example| example.part == Part::Train && example.role == role);
+    let (sum, count) =
+        same.fold((0.0, 0.0), |(sum, count), example| (sum + example.score, count + 1.0));
+    if count > 0.0 { sum / count } else { 2.5 }
+}
+
+pub fn role_means(path: &Path) -> Result<HashMap<String, f64>> {
+    #[derive(Deserialize)]
+    struct Row {
+        role_label: String,
+        mean: f64,
+    }
+    let file = files::read(path)?;
+    let rows = csv::Reader::from_reader(file.as_bytes()).into_deserialize();
+    let means: Option<_> =
+        rows.map(|row| row.ok().map(|row: Row| (row.role_label, row.mean))).collect();
+    means.with_context(|| format!("{}: every row needs a role_label and a mean", path.display()))
+}

@@ -45,6 +45,17 @@ pub struct ScoresRecipe {
     c: Vec<f64>,
     gamma: Vec<f64>,
     epsilon: f64,
+    prior: Option<Prior>,
+}
+
+/// Other judges' mean score for each role, which the final fit leans toward.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Prior {
+    /// A CSV file with the columns `role_label` and `mean`.
+    file: PathBuf,
+    /// The share of the way from the examples' mean for a role to the file's.
+    weight: f64,
 }
 
 /// The examples with some of their features.
@@ -129,7 +140,7 @@ impl ScoresRecipe {
         println!(
             "| Features | C | gamma | Pearson, cross-validated | Pearson, held out |\n|---|---|---|---|---|"
         );
-        let [.., (problem, settings)] = ABLATION.map(|(name, groups)| {
+        let [.., (mut problem, settings)] = ABLATION.map(|(name, groups)| {
             let problem = Problem::new(&examples, groups);
             let (settings, folds) = self.choose(&problem);
             let held_out = problem.predictions(
@@ -146,6 +157,13 @@ impl ScoresRecipe {
             );
             (problem, settings)
         });
+        if let Some(Prior { file, weight }) = &self.prior {
+            let means = examples::role_means(&run.places.resolve(file)?)?;
+            for (target, example) in problem.targets.iter_mut().zip(&examples) {
+                let own = examples::mean_of_role(&examples, example.role);
+                *target += weight * means.get(example.role.as_str()).map_or(0.0, |mean| mean - own);
+            }
+        }
         let fit =
             Fit::new(&problem.distances, &problem.targets, &problem.part(Part::Train), settings);
         let vectors = fit

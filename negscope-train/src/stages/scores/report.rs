@@ -11,19 +11,11 @@ use negscope_corpus::{Reading, Task, propbank};
 use serde_json::json;
 
 use super::Problem;
-use super::examples::{Part, Scored};
+use super::examples::{Part, Scored, mean_of_role};
 use crate::files;
 use crate::learn::svr::Settings;
 
 pub fn print_held_out(examples: &[Scored], workspace: &mut Workspace) -> Result<()> {
-    let mean_of_role = |tested: &Scored| {
-        let same = examples
-            .iter()
-            .filter(|example| example.part == Part::Train && example.role == tested.role);
-        let (sum, count) =
-            same.fold((0.0, 0.0), |(sum, count), example| (sum + example.score, count + 1.0));
-        if count > 0.0 { sum / count } else { 2.5 }
-    };
     println!(
         "\n| Input | Held-out interpretations | Pearson | Mean per role, on the same |\n|---|---|---|---|"
     );
@@ -41,7 +33,7 @@ pub fn print_held_out(examples: &[Scored], workspace: &mut Workspace) -> Result<
                 .find(|found| found.role == example.role.as_str() && found.span == example.span)
             {
                 ours.push([example.score, found.score.into()]);
-                baseline.push([example.score, mean_of_role(example)]);
+                baseline.push([example.score, mean_of_role(examples, example.role)]);
             }
         }
         println!("| {name} | {} | {:.3} | {:.3} |", ours.len(), pearson(&ours), pearson(&baseline));
