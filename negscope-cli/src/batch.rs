@@ -107,7 +107,7 @@ impl Run {
 
     fn emit(&mut self, bytes: &[u8], faults: &[Fault], file: &str) -> io::Result<()> {
         for fault in faults {
-            self.progress.suspend(|| eprintln!("negscope: {}", fault.in_file(file)));
+            self.progress.suspend(|| crate::complain(fault.in_file(file)));
             self.status = ExitCode::FAILURE;
         }
         self.out.write_all(bytes)

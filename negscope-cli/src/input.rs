@@ -31,6 +31,10 @@ impl Allowance {
     pub fn renew(&self) {
         self.0.set(0);
     }
+
+    pub fn spend(&self, bytes: usize) {
+        self.0.update(|spent| spent + bytes);
+    }
 }
 
 impl Read for Bounded {
@@ -43,9 +47,7 @@ impl Read for Bounded {
             )));
         }
         let room = buffer.len().min(BUFFER);
-        self.source
-            .read(&mut buffer[..room])
-            .inspect(|count| self.allowance.0.update(|read| read + count))
+        self.source.read(&mut buffer[..room]).inspect(|count| self.allowance.spend(*count))
     }
 }
 

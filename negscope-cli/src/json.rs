@@ -40,13 +40,18 @@ fn even_if_null<'de, D: Deserializer<'de>>(
 
 impl<'a> JsonRecord<'a> {
     pub fn parse(record: &'a Record) -> Result<Self, Fault> {
-        let line = record.text()?;
-        let object = serde_json::from_str(line).ok().filter(|_| line.trim_start().starts_with('{'));
-        object.ok_or_else(|| {
-            record.fault(
-                "this is not one JSON object with each field once; put one record on each line",
-            )
-        })
+        // Files that were joined still have their byte-order marks.
+        let line = record.text()?.trim_start_matches('\u{feff}');
+        let cause = match serde_json::from_str(line) {
+            Ok(object) if line.trim_start().starts_with('{') => return Ok(object),
+            // Only these kinds of message never quote the record.
+            Err(error) if error.is_syntax() || error.is_eof() => {
+                format!(" ({})", error.to_string().replace("line 1 ", ""))
+            }
+            _ => " with each field once".to_owned(),
+        };
+        Err(record
+            .fault(format!("this is not one JSON object{cause}; put one record on each line")))
     }
 
     pub fn text(&self, record: &Record) -> Result<Cow<'a, str>, Fault> {

@@ -12,7 +12,7 @@ mod rules;
 mod tag;
 mod view;
 
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -52,6 +52,11 @@ fn wrong_call(message: impl std::fmt::Display) -> ! {
     Cli::command().error(clap::error::ErrorKind::InvalidValue, message).exit()
 }
 
+/// Writes to standard error. If that is closed or full, the exit status must speak alone.
+fn complain(message: impl std::fmt::Display) {
+    writeln!(io::stderr(), "negscope: {message}").ok();
+}
+
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Tag(tag) => tag.run(false),
@@ -70,7 +75,7 @@ fn main() -> ExitCode {
         {
             return ExitCode::SUCCESS;
         }
-        eprintln!("negscope: {error:#}");
+        complain(format_args!("{error:#}"));
         ExitCode::FAILURE
     })
 }

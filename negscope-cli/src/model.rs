@@ -99,10 +99,11 @@ impl Threads {
     /// Sizes rayon's pool. This thread is one of its workers, so `--threads 1` starts no other.
     pub fn start(&self) -> Result<()> {
         let threads = self.threads.map_or(0, NonZeroUsize::get);
-        Ok(rayon::ThreadPoolBuilder::new()
+        rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .use_current_thread()
-            .build_global()?)
+            .build_global()
+            .context("cannot start the threads; ask for fewer with --threads")
     }
 }
 

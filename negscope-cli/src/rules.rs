@@ -29,6 +29,12 @@ pub struct Rules {
 
 impl Rules {
     pub fn run(self) -> Result<()> {
+        let output = self.output.canonicalize().ok();
+        if output.is_some() && self.files.iter().any(|file| file.canonicalize().ok() == output) {
+            crate::wrong_call(
+                "--output names one of the rule files; give the model a name of its own",
+            );
+        }
         let bytes = compile(&self.model.load(&self.model.bytes())?, &self.files, self.replace)?;
         let bytes = if self.rules_only { rules_only(&Model::load(&bytes)?)? } else { bytes };
         negscope_corpus::files::replace(&self.output, |draft| std::fs::write(draft, &bytes))

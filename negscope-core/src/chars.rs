@@ -36,7 +36,18 @@ pub(crate) fn chars_backward(text: &[u8]) -> impl Iterator<Item = (usize, char)>
 
 /// The characters that make up a word's identity, each with its offset.
 pub(crate) fn folded(word: &[u8]) -> impl Iterator<Item = (usize, char)> + Clone {
-    chars(word).filter_map(|(at, c)| Some((at, fold(c)?)))
+    chars(word).flat_map(|(at, c)| {
+        // Text from a PDF has ligatures.
+        let (first, rest) = match c {
+            'ﬀ' => (Some('f'), "f"),
+            'ﬁ' => (Some('f'), "i"),
+            'ﬂ' => (Some('f'), "l"),
+            'ﬃ' => (Some('f'), "fi"),
+            'ﬄ' => (Some('f'), "fl"),
+            _ => (fold(c), ""),
+        };
+        first.into_iter().chain(rest.chars()).map(move |c| (at, c))
+    })
 }
 
 /// The byte offset after a word's first `count` folded characters.
@@ -45,7 +56,7 @@ pub(crate) fn offset_after(word: &[u8], count: usize) -> usize {
 }
 
 /// The unaccented letters of U+00C0 to U+017F; `.` stands for a character that has none.
-const LATIN_BASES: &[u8; 192] = b"aaaaaa.ceeeeiiii.nooooo.ouuuuy..aaaaaa.ceeeeiiii.nooooo.ouuuuy.y\
+const LATIN_BASES: &[u8; 192] = b"aaaaaa.ceeeeiiii.nooooo..uuuuy..aaaaaa.ceeeeiiii.nooooo..uuuuy.y\
 aaaaaaccccccccddddeeeeeeeeeegggggggghhhhiiiiiiiiii..jjkk.lllllll\
 lllnnnnnn...oooooo..rrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
 
@@ -62,6 +73,7 @@ pub(crate) fn fold(c: char) -> Option<char> {
         '\u{c0}'..='\u{17f}' if LATIN_BASES.item(c as usize - 0xC0) != b'.' => {
             char::from(LATIN_BASES.item(c as usize - 0xC0))
         }
+        'Ａ'..='Ｚ' | 'ａ'..='ｚ' => char::from(0x60 | c as u8 & 0x1F),
         _ if is_apostrophe(c) => '\'',
         _ if is_unseen_in_word(c) => return None,
         _ => c.to_lowercase().next()?,
@@ -82,11 +94,11 @@ pub(crate) fn is_lower(c: char) -> bool {
 }
 
 pub(crate) fn is_apostrophe(c: char) -> bool {
-    matches!(c, '\'' | '’' | '‘' | 'ʼ' | '´' | '`' | '′')
+    matches!(c, '\'' | '’' | '‘' | 'ʼ' | '´' | '`' | '′' | '＇')
 }
 
 /// Combining accents, soft hyphens, joiners and variation selectors.
-fn is_unseen_in_word(c: char) -> bool {
+pub(crate) fn is_unseen_in_word(c: char) -> bool {
     matches!(c, '\u{300}'..='\u{36f}' | '\u{ad}' | '\u{200c}' | '\u{200d}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}')
 }
 

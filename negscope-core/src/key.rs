@@ -161,10 +161,13 @@ mod tests {
             ("ningún", "ningu\u{301}n"),
             ("Żółć", "zolc"),
             ("НЕТ", "нет"),
+            ("eﬀusion", "Ｅｆfusion"),
+            ("identiﬁed", "identified"),
             ("1892", "2024"),
         ] {
             assert_eq!(Key::of(a), Key::of(b), "{a} and {b}");
         }
         assert_ne!(Key::of("not"), Key::of("note"));
+        assert_ne!(Key::of("ø"), Key::of("o"));
     }
 }

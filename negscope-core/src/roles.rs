@@ -5,7 +5,6 @@ use core::ops::Range;
 use crate::arena::Arena;
 use crate::error::check;
 use crate::format::Reader;
-use crate::nn::Logits;
 use crate::slices::Lenient;
 use crate::tagger::Tagger;
 use crate::text::span_of;
@@ -38,7 +37,7 @@ impl<'a> RoleStage<'a> {
 }
 
 /// For each token, what Viterbi's algorithm needs to retrace its steps.
-pub(crate) struct RoleDecoder<'a> {
+pub struct RoleDecoder<'a> {
     /// The best label of the token before, and in the end the token's own.
     labels: &'a mut [u8],
     /// Bit `n` is set if the best way into role `n`'s later words is from one of them.
@@ -46,12 +45,36 @@ pub(crate) struct RoleDecoder<'a> {
 }
 
 impl<'a> RoleDecoder<'a> {
-    pub fn carve(arena: &mut Arena<'a>, tokens: usize) -> Self {
-        Self { labels: arena.take(tokens), stays: arena.take(tokens) }
+    /// A decoder for as many tokens as each buffer has items.
+    pub fn new(labels: &'a mut [u8], stays: &'a mut [u32]) -> Self {
+        Self { labels, stays }
+    }
+
+    pub(crate) fn carve(arena: &mut Arena<'a>, tokens: usize) -> Self {
+        Self::new(arena.take(tokens), arena.take(tokens))
+    }
+
+    /// From each token's logits, each role's number and tokens.
+    pub fn decode<'l>(
+        &mut self,
+        logits: impl ExactSizeIterator<Item = &'l [f32]>,
+        verb: usize,
+    ) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let labels = self.label(logits, verb);
+        labels.iter().enumerate().filter(|(_, label)| *label % 2 == 1).map(|(at, &label)| {
+            let later_words =
+                labels.iter().skip(at + 1).take_while(|&&next| next == label + 1).count();
+            (usize::from(label / 2), at..at + 1 + later_words)
+        })
     }
 
     /// The likeliest labels in which every role has a first word, and none covers the verb.
-    fn decode(&mut self, logits: Logits, verb: usize) -> &[u8] {
+    fn label<'l>(
+        &mut self,
+        logits: impl ExactSizeIterator<Item = &'l [f32]>,
+        verb: usize,
+    ) -> &[u8] {
+        let count = logits.len();
         let best_of = |scores: &[f32]| {
             (0..).zip(scores).fold((0, f32::MIN), |best, (label, &score)| {
                 if score > best.1 { (label, score) } else { best }
@@ -60,7 +83,7 @@ impl<'a> RoleDecoder<'a> {
         let mut scores = [f32::MIN; opening(MAX_ROLES)];
         scores[OUTSIDE] = 0.0;
         let trail = self.labels.iter_mut().zip(&mut *self.stays);
-        for (at, (logits, (best_before, stays))) in logits.iter().zip(trail).enumerate() {
+        for (at, (logits, (best_before, stays))) in logits.zip(trail).enumerate() {
             let best;
             ((*best_before, best), *stays) = (best_of(&scores), 0);
             let [outside, roles @ ..] = &mut scores;
@@ -77,7 +100,7 @@ impl<'a> RoleDecoder<'a> {
                 }
             }
         }
-        let (mut label, count) = (best_of(&scores).0, logits.iter().len());
+        let mut label = best_of(&scores).0;
         for (slot, stays) in self.labels.iter_mut().zip(&*self.stays).take(count).rev() {
             let best_before = core::mem::replace(slot, label);
             let is_later_word = label > 0 && label % 2 == 0;
@@ -120,13 +143,10 @@ impl Workspace<'_> {
         let span = tokens.get(verb).ok_or(Error::BadCue)?.span;
         let window = self.scopes.window(text, tokens, verb, &[span], reach);
         let first = verb.saturating_sub(reach);
-        let labels =
-            self.roles.decode(stage.tagger.run(text, window, &mut self.engine), verb - first);
-        for (at, &label) in labels.iter().enumerate().filter(|(_, label)| *label % 2 == 1) {
-            let later_words =
-                labels.iter().skip(at + 1).take_while(|&&next| next == label + 1).count();
-            let words = first + at..first + at + 1 + later_words;
-            let name = stage.names.split_ascii_whitespace().nth(usize::from(label / 2));
+        let logits = stage.tagger.run(text, window, &mut self.engine);
+        for (role, words) in self.roles.decode(logits.iter(), verb - first) {
+            let words = first + words.start..first + words.end;
+            let name = stage.names.split_ascii_whitespace().nth(role);
             each(Label::new(name.unwrap_or_default()), words.clone(), span_of(tokens.part(words)));
         }
         Ok(())

@@ -121,6 +121,11 @@ pub fn replace<E: From<std::io::Error>>(
     path: &Path,
     write: impl FnOnce(&Path) -> std::result::Result<(), E>,
 ) -> std::result::Result<(), E> {
+    // The move would put the file in place of a link, and not where the link leads.
+    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    if path.exists() && !path.is_file() {
+        return Err(std::io::Error::other("it is not a regular file").into());
+    }
     let draft = path.with_added_extension(format!("{}.part", std::process::id()));
     let attempt = || {
         path.parent().map(fs::create_dir_all).transpose()?;

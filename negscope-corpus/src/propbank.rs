@@ -174,16 +174,21 @@ impl RoleScores {
                     tokens[at],
                     |role| found.push(role),
                 )?;
-                let gold = parse.roles.iter().filter(|role| role.label != Label::new("V"));
-                for role in gold.chain(found.iter().filter(|role| !parse.roles.contains(role))) {
-                    let (in_gold, in_system) = (parse.roles.contains(role), found.contains(role));
-                    scores.roles.record(in_gold, in_system, in_gold && in_system);
-                    if !matches!(role.label.as_str(), "ARGM-NEG" | "ARGM-MOD") {
-                        scores.without_neg_and_mod.record(in_gold, in_system, in_gold && in_system);
-                    }
-                }
+                scores.add(parse.roles, &found);
             }
         }
         Ok(scores)
+    }
+
+    /// Counts the roles that were found for one verb.
+    pub fn add(&mut self, gold: &[Labelled], found: &[Labelled]) {
+        let arguments = gold.iter().filter(|role| role.label != Label::new("V"));
+        for role in arguments.chain(found.iter().filter(|role| !gold.contains(role))) {
+            let (in_gold, in_system) = (gold.contains(role), found.contains(role));
+            self.roles.record(in_gold, in_system, in_gold && in_system);
+            if !matches!(role.label.as_str(), "ARGM-NEG" | "ARGM-MOD") {
+                self.without_neg_and_mod.record(in_gold, in_system, in_gold && in_system);
+            }
+        }
     }
 }

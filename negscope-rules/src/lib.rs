@@ -57,6 +57,9 @@ pub fn add(draft: &mut ModelDraft, file: &str) -> Result<()> {
     } else {
         native::parse(file)
     }?;
+    if entries.is_empty() {
+        return Err(Error::new("it has no rules"));
+    }
     let tokenizer = ModelDraft { text: draft.text.clone(), ..ModelDraft::default() }
         .to_bytes()
         .map_err(Error::new)?;

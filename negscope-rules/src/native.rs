@@ -36,6 +36,7 @@ pub fn parse(file: &str) -> Result<Vec<Entry>> {
         .filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with('#'))
     {
         let place = Place::Line(number);
+        let line = line.split(" # ").next().unwrap_or(line);
         let opening = line.split_once(':');
         // An indented line that opens like a rule is one, so a stray space changes nothing.
         let goes_on = line.starts_with(char::is_whitespace)
@@ -54,6 +55,7 @@ pub fn parse(file: &str) -> Result<Vec<Entry>> {
         let rule = current.ok_or_else(|| {
             place.error("an indented line goes on from a rule, but there is none above")
         })?;
+        check_marks(phrases).map_err(|message| place.error(message))?;
         let mut phrases =
             expand(phrases, &sets, &mut budget).map_err(|message| place.error(message))?;
         phrases.retain(|phrase| !phrase.is_empty());
@@ -63,6 +65,20 @@ pub fn parse(file: &str) -> Result<Vec<Entry>> {
         }
     }
     Ok(entries)
+}
+
+/// Refuses a list with commas or quotes, which would otherwise be one phrase that never matches.
+fn check_marks(phrases: &str) -> std::result::Result<(), &'static str> {
+    let is_list = |(at, _): (usize, &str)| phrases[..at].ends_with(char::is_alphabetic);
+    if phrases.match_indices([',', ';']).any(is_list) {
+        Err(
+            "put | between phrases; a comma or semicolon that is part of one needs a space before it",
+        )
+    } else if phrases.trim_start().starts_with(['"', '“', '\'', '‘']) {
+        Err("write phrases without quotes")
+    } else {
+        Ok(())
+    }
 }
 
 /// The rule that the words before a colon describe; `off` describes none.
@@ -90,8 +106,8 @@ fn rule(head: &str) -> std::result::Result<Option<Rule>, &'static str> {
         .filter(|(name, _)| has(name))
         .fold(Meaning::NONE, |all, (_, one)| all | one);
     let actions: Vec<_> = ACTIONS.into_iter().filter(|(name, _)| has(name)).collect();
-    let [forward, backward, network, as_written] =
-        ["forward", "backward", "network", "as-written"].map(has);
+    let [forward, backward, network, as_written, zero] =
+        ["forward", "backward", "network", "as-written", "zero"].map(has);
     if !words.is_empty() || actions.len() > 1 {
         return Err(
             "the words before the colon are not a rule; write, for instance, `negated forward`, `false`, `stop`, `heading` or `off`",
@@ -125,5 +141,6 @@ fn rule(head: &str) -> std::result::Result<Option<Rule>, &'static str> {
         [forward, backward].map(|acts| if acts { meaning } else { Meaning::NONE });
     let rule = Rule::new(action, forward, backward, reach);
     let rule = if network { rule.with_network() } else { rule };
+    let rule = if zero { rule.with_zero() } else { rule };
     Ok(Some(if as_written { rule.as_written() } else { rule }))
 }

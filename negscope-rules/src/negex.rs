@@ -43,7 +43,8 @@ pub fn parse(file: &str) -> Result<Vec<Entry>> {
         };
         Ok(Entry {
             place,
-            phrases: vec![phrase.to_owned()],
+            // A spreadsheet may have put its own delimiter before the tag.
+            phrases: vec![phrase.trim_end_matches([',', ';']).trim_matches('"').to_owned()],
             rule: Some(Rule::new(action, forward, backward, Reach::Sentence)),
         })
     };

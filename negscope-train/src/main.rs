@@ -20,13 +20,11 @@ use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 use negscope_core::Unit;
 use negscope_core::build::ModelDraft;
-use negscope_corpus::Passage;
 
 use device::DeviceName;
 use places::Places;
 use recipe::Recipe;
 use stages::Run;
-use teacher::TeacherRecipe;
 
 // candle allocates every tensor afresh, and the system allocator hands large ones back each time.
 #[global_allocator]
@@ -56,7 +54,7 @@ enum Command {
     },
     /// Make and use a transformer that labels text for small networks to learn from
     #[command(subcommand)]
-    Teacher(Teacher),
+    Teacher(teacher::Action),
     /// Derive the English lexicon of negative prefixes from WordNet
     Affixes {
         /// The lexicon file to write
@@ -91,20 +89,6 @@ struct Train {
     seed: Option<u64>,
 }
 
-#[derive(Subcommand)]
-enum Teacher {
-    /// Fine-tune the encoder, and print its scores on dev
-    Train { recipe: PathBuf },
-    /// Write each of the recipe's label files that is not there yet
-    Label { recipe: PathBuf },
-    /// Print the teacher's scores on corpora, with gold cues
-    Eval {
-        recipe: PathBuf,
-        #[arg(required = true)]
-        corpora: Vec<PathBuf>,
-    },
-}
-
 fn main() -> ExitCode {
     match run(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
@@ -123,19 +107,7 @@ fn run(Cli { command, places, device }: Cli) -> Result<()> {
             let (experiments, places) = places.open::<paper::Experiments>(&recipe)?;
             print!("{}", experiments.run(&Run { places, device, seed: experiments.seed })?);
         }
-        Command::Teacher(action) => {
-            let (Teacher::Train { recipe }
-            | Teacher::Label { recipe }
-            | Teacher::Eval { recipe, .. }) = &action;
-            let (recipe, places) = places.open::<TeacherRecipe>(recipe)?;
-            match &action {
-                Teacher::Train { .. } => print!("{}", recipe.train(&places, &device)?),
-                Teacher::Label { .. } => recipe.label(&places, &device)?,
-                Teacher::Eval { corpora, .. } => {
-                    print!("{}", recipe.score(&read(corpora, Unit::Bytes)?, &places, &device)?)
-                }
-            }
-        }
+        Command::Teacher(action) => action.run(&places, &device)?,
         Command::Affixes { output, common } => {
             files::write(&output, english::affixes::lexicon(&places.wordnet, common)?.as_bytes())?
         }
@@ -154,7 +126,7 @@ impl Train {
             if given.is_empty() {
                 places.corpora(listed, self.offsets)
             } else {
-                read(given, self.offsets)
+                Ok(negscope_corpus::read_many(given, self.offsets)?)
             }
         };
         let (train, dev) = (corpus(&self.train, &recipe.train)?, corpus(&self.dev, &recipe.dev)?);
@@ -166,8 +138,4 @@ impl Train {
         eprintln!("wrote {}, {} KiB", self.output.display(), bytes.len().div_ceil(1024));
         Ok(())
     }
-}
-
-fn read(corpora: &[PathBuf], unit: Unit) -> Result<Vec<Passage>> {
-    Ok(negscope_corpus::read_many(corpora, unit)?)
 }

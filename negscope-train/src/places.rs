@@ -50,14 +50,16 @@ impl Places {
         }
     }
 
+    pub fn resolve_all(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        paths.iter().map(|path| self.resolve(path)).collect()
+    }
+
     pub fn propbank(&self, paths: &[PathBuf]) -> Result<Vec<propbank::Sentence>> {
         let read = |path| Ok(propbank::read(&self.resolve(path)?)?);
         Ok(paths.iter().map(read).collect::<Result<Vec<_>>>()?.concat())
     }
 
     pub fn corpora(&self, paths: &[PathBuf], unit: Unit) -> Result<Vec<Passage>> {
-        let paths: Vec<PathBuf> =
-            paths.iter().map(|path| self.resolve(path)).collect::<Result<_>>()?;
-        Ok(negscope_corpus::read_many(&paths, unit)?)
+        Ok(negscope_corpus::read_many(&self.resolve_all(paths)?, unit)?)
     }
 }

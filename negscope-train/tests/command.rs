@@ -207,7 +207,7 @@ fn refits_the_regressor_to_a_users_scores() {
     assert!(
         refit(&scores.replacen("ARG1", "ARG2", 1))
             .1
-            .contains("scores.tsv: line 3: the verb has no interpretation")
+            .contains("scores.tsv: line 3: the verb has no role")
     );
     assert!(refit(&scores).1.contains("verbarg-struct"));
 

@@ -154,3 +154,73 @@ fn rules_work_from_a_file_and_from_a_compiled_model() {
     .out;
     assert_eq!(replaced, expected.replace("negated (no)", "affirmed"));
 }
+
+#[test]
+fn a_stray_quote_does_not_merge_two_patients() {
+    let table = "id,text\n1,\"No fever\n2,Has pain\n3,\"Denies pain\"\n4,\"A 2\"\" cut\nno fever\"\nsecret,x,y\n";
+    let outcome = in_folder(&["check --terms {}/terms.txt --input csv --format jsonl"], table);
+    let lines: Vec<Value> = outcome.out.lines().map(|line| line.parse().unwrap()).collect();
+    assert!(
+        lines[0]["error"].as_str().unwrap().contains("line 2: a quote in this row is not closed")
+    );
+    assert_eq!(
+        (&lines[1]["id"], &lines[1]["targets"][0]["status"]),
+        (&json!("4"), &json!("negated"))
+    );
+    assert!(outcome.status == 1 && lines.len() == 3 && !outcome.out.contains("secret"));
+}
+
+#[test]
+fn lists_that_would_match_nothing_are_refused() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("list.txt");
+    for (option, list, message) in [
+        ("terms", "fever,C001", "line 1: this looks like two columns"),
+        (
+            "terms",
+            "pain, chest;\n1,25-diol\n\"N,N-x\"\nfever\tC001",
+            "line 4: this looks like two columns",
+        ),
+        ("rules", "negated forward: disavows, rejects", "put | between phrases"),
+        ("rules", "negated forward: \"disavows\"", "without quotes"),
+        ("rules", "# nothing yet", "no rules"),
+    ] {
+        fs::write(&file, list).unwrap();
+        let outcome = negscope(&format!("check --input jsonl --{option} {}", file.display()), "");
+        assert!(outcome.status == 1 && outcome.err.contains(message), "{list}: {}", outcome.err);
+    }
+    for rules in ["negated forward: disavows  # ours", "disavows,[PREN]"] {
+        fs::write(&file, rules).unwrap();
+        let call = format!("check --input jsonl --rules {}", file.display());
+        assert!(
+            negscope(&call, r#"{"text":"Disavows pain","targets":[[9,13]]}"#)
+                .out
+                .contains("negated")
+        );
+    }
+}
+
+#[test]
+fn calls_that_would_lose_something_are_wrong() {
+    for call in [
+        "rules {}/rules.txt -o {}/./rules.txt",
+        "check --terms {}/terms.txt --text-column note",
+        "interpret -m en-tiny",
+    ] {
+        assert_eq!(in_folder(&[call], "").status, 2, "{call}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_model_is_written_through_a_link_and_never_over_a_special_file() {
+    let folder = TempDir::new().unwrap();
+    let [model, link, socket] = ["model", "link", "socket"].map(|name| folder.path().join(name));
+    fs::write(&model, "old").unwrap();
+    std::os::unix::fs::symlink(&model, &link).unwrap();
+    let _listener = std::os::unix::net::UnixListener::bind(&socket).unwrap();
+    let statuses = [&link, &socket]
+        .map(|path| negscope(&format!("rules --rules-only -o {}", path.display()), "").status);
+    assert!(statuses == [0, 1] && link.is_symlink() && !socket.is_file());
+    assert!(negscope_core::Model::load(&fs::read(model).unwrap()).is_ok());
+}

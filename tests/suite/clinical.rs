@@ -241,7 +241,7 @@ fn a_site_adds_and_turns_off_rules() {
         "Likely «gout:a». Possible «flu:u».",
     ];
     assert_rules(rules, &cases);
-    assert_rules("", &["Likely «gout:u»."]);
+    assert_rules("off: x", &["Likely «gout:u»."]);
 }
 
 #[test]

@@ -32,6 +32,8 @@ fn affixes_listed_or_not() {
     check(&[
         ("An unfair, careless and DISHONEST man", &["un", "less", "DIS"]),
         ("An atypical, irregular, abnormal case", &["a", "ir", "ab"]),
+        ("Inexpensive, apolitical, dissatisfied", &["In", "a", "dis"]),
+        ("Abnormalities and injustices", &["Ab", "in"]),
         ("A non-smoker with nontender, unbiopsied, sugarless spots", &["non", "non", "un", "less"]),
     ]);
 }

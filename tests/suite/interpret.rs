@@ -22,7 +22,11 @@ fn readings(text: &str) -> Vec<Reading> {
 }
 
 fn wording<'a>(reading: &'a Reading, role: &str) -> &'a str {
-    reading.interpretations.iter().find(|found| found.role == role).map_or("", |found| &found.text)
+    reading
+        .interpretations
+        .iter()
+        .find(|found| found.role == role)
+        .map_or("none", |found| &found.text)
 }
 
 fn paper_examples() -> Vec<propbank::Sentence> {

@@ -2,6 +2,7 @@
 
 mod note;
 mod output;
+mod quotes;
 mod table;
 mod terms;
 
@@ -17,7 +18,7 @@ use crate::batch::{self, Job};
 use crate::input::{Fault, Framing, InputArgs, Record};
 use crate::model::{ModelBytes, ModelName, Threads, with_workspace};
 use crate::wrong_call;
-use note::Note;
+use note::{MAX_TARGETS, Note, too_many_targets};
 use output::{Format, Output};
 use table::{Columns, Table};
 use terms::Terms;
@@ -81,6 +82,9 @@ impl Check {
                 "there is nothing to check; name the findings with --terms FILE, or give records with targets and --input jsonl",
             );
         }
+        if self.columns.are_named() && !matches!(self.input, Input::Csv | Input::Tsv) {
+            wrong_call("only a table has columns; add --input csv or --input tsv");
+        }
         let mut bytes = self.model.bytes();
         if !self.rules.is_empty() {
             let compiled = crate::rules::compile(&self.model.load(&bytes)?, &self.rules, false)?;
@@ -136,6 +140,9 @@ impl Checker<'_> {
         if let Some(terms) = &self.terms {
             let mut offsets = Offsets::new(note.text.as_bytes(), self.options.unit);
             for (span, term) in terms.find(&note.text, self.model) {
+                if note.findings.len() == MAX_TARGETS {
+                    return Err(record.fault(too_many_targets()));
+                }
                 note.findings.push(Finding::new(offsets.in_unit(span)));
                 note.terms.push(term);
             }

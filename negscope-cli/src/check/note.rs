@@ -10,8 +10,12 @@ use super::Input;
 use crate::input::{Fault, Record};
 use crate::json::{self, JsonRecord};
 
-/// The most targets that one record may give.
-const MAX_TARGETS: usize = 1_000_000;
+/// The most targets that one record may have.
+pub const MAX_TARGETS: usize = 1_000_000;
+
+pub fn too_many_targets() -> String {
+    format!("a record has more than {MAX_TARGETS} targets; divide it")
+}
 
 #[derive(Default)]
 pub struct Note<'a> {
@@ -81,7 +85,7 @@ impl<'a> Note<'a> {
 
 fn findings(targets: &RawValue) -> Result<Vec<Finding>, String> {
     if memchr::memchr_iter(b',', targets.get().as_bytes()).count() >= 2 * MAX_TARGETS {
-        return Err(format!("a record has more than {MAX_TARGETS} targets; divide it"));
+        return Err(too_many_targets());
     }
     if let Ok(spans) = serde_json::from_str::<Vec<Span>>(targets.get()) {
         return Ok(spans.into_iter().map(Finding::new).collect());

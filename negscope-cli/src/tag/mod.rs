@@ -12,7 +12,7 @@ use negscope_corpus::Task;
 
 use crate::batch::{self, Job};
 use crate::input::{Fault, Framing, InputArgs, Record};
-use crate::model::{ClassNames, ModelName, Threads};
+use crate::model::{ClassNames, ModelName, Threads, with_workspace};
 use document::Document;
 use output::{Format, Output};
 
@@ -72,6 +72,12 @@ impl Tag {
         }
         let bytes = self.model.bytes();
         let model = self.model.load(&bytes)?;
+        if interpret
+            && let Err(error) =
+                with_workspace(&model, |workspace| workspace.regress([].into_iter()))
+        {
+            crate::wrong_call(format!("{error}; of the built-in models, only en can interpret"));
+        }
         self.threads.start()?;
         let on_terminal = io::stdout().is_terminal();
         let piped_format =

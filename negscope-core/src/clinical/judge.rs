@@ -109,7 +109,9 @@ pub(super) fn answer_after(
     segment: &Segment,
     line: Line,
 ) -> Verdict {
-    let asks = matches!(line.mark(line.tokens.len() - 1), b'?' | b':');
+    let last = line.tokens.len() - 1;
+    let has_leader = line.mark(last) == b'.' && line.span(last, 1).len() > "...".len();
+    let asks = has_leader || matches!(line.mark(last), b'?' | b':');
     let Some(next) = segment.following.filter(|next| asks && next.context == next.next) else {
         return Verdict::default();
     };

@@ -1,7 +1,7 @@
 //! What carries from one sentence of a note to the next: its section, and the lead-in of a list.
 
 use super::reach::{Reader, Verdict};
-use super::triggers::Line;
+use super::triggers::{Line, Trigger};
 use super::{Action, ClinicalStage, Meaning};
 use crate::Span;
 use crate::chars::{chars, is_lower};
@@ -24,6 +24,8 @@ pub(super) struct Layout {
     pub section: Verdict,
     /// The heading had text after it on its line. Such a section is short.
     is_inline: bool,
+    /// A sentence has come since the heading.
+    has_body: bool,
     list: Option<List>,
     /// The last sentence was only a list's number.
     after_number: bool,
@@ -71,7 +73,9 @@ impl Layout {
                 || self.is_inline && breaks > 1
             {
                 self.section = Verdict::default();
-            } else if self.is_inline && !has_bullet {
+            } else if self.is_inline && !has_bullet
+                || breaks > 1 && self.has_body && turns_to_patient(triggers)
+            {
                 // Wrongly giving the patient's finding to a relative hides it, so that claim ends first.
                 self.section = self.section.only(Meaning::HISTORICAL);
             }
@@ -86,6 +90,7 @@ impl Layout {
                 list.has_bullets.get_or_insert(has_bullet);
             }
         }
+        self.has_body = true;
         self.lead_in = self
             .list
             .filter(|_| breaks > 0 || self.after_number)
@@ -103,6 +108,7 @@ impl Layout {
             let (rule, length) = (triggers.item(at).rule, usize::from(triggers.item(at).length));
             let after = at + length + usize::from(!line.is_word(at + length));
             self.is_inline = line.breaks_before(after) == 0;
+            self.has_body = self.is_inline;
             let carried = if self.is_inline {
                 rule.forward - Meaning::STATUS - Meaning::HYPOTHETICAL
             } else {
@@ -124,6 +130,12 @@ impl Layout {
         }
         (self.after_number, self.after_full_stop) = (is_number(line), last_mark == b'.');
     }
+}
+
+/// Whether a sentence opens with the likes of `The patient presents`, and names no one else.
+fn turns_to_patient(triggers: &[Trigger]) -> bool {
+    triggers.item(0).stops_forward.meets(Meaning::OTHER_PERSON)
+        && !triggers.iter().any(|trigger| trigger.rule.forward.meets(Meaning::OTHER_PERSON))
 }
 
 fn is_number(line: Line) -> bool {

@@ -124,7 +124,10 @@ impl Reader<'_> {
             if rule.backward.meets(Meaning::STATUS) || rule.action() == Action::Sign {
                 walk.open = walk.open - Meaning::STATUS;
             }
-            walk.open = walk.open - stops_forward;
+            // A dash that opens the line is a bullet.
+            if at > 0 || self.line.is_word(0) {
+                walk.open = walk.open - stops_forward;
+            }
             shielded = shielded | if comma { Meaning::NONE } else { shields };
             conjunction |= rule.action() == Action::Conjunction && !comma;
             match self.free_mark(at) {

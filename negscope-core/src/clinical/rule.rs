@@ -112,9 +112,10 @@ pub struct Rule {
 
 const ASKS_NETWORK: u8 = 1;
 const AS_WRITTEN: u8 = 2;
+const NEEDS_ZERO: u8 = 4;
 
 impl Rule {
-    /// A rule with neither flag.
+    /// A rule with no options.
     pub fn new(action: Action, forward: Meaning, backward: Meaning, reach: Reach) -> Self {
         let reach = match reach {
             Reach::Sentence => 0,
@@ -132,6 +133,11 @@ impl Rule {
     /// The same rule, with no effect on a target that begins with it, such as `non-tender`.
     pub fn as_written(self) -> Self {
         Self { flags: self.flags | AS_WRITTEN, ..self }
+    }
+
+    /// The same rule, only where the phrase's first number is 0. Otherwise any digit matches any other.
+    pub fn with_zero(self) -> Self {
+        Self { flags: self.flags | NEEDS_ZERO, ..self }
     }
 
     /// How the phrase acts.
@@ -164,6 +170,10 @@ impl Rule {
 
     pub(super) fn asks_network(self) -> bool {
         self.flags & ASKS_NETWORK != 0
+    }
+
+    pub(super) fn needs_zero(self) -> bool {
+        self.flags & NEEDS_ZERO != 0
     }
 
     pub(super) fn is_as_written(self) -> bool {

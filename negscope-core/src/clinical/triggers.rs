@@ -56,6 +56,24 @@ impl Line<'_> {
         self.tokens.get(at).is_some_and(|token| token.shape() == Shape::Hyphen)
     }
 
+    fn is_dash(&self, at: usize) -> bool {
+        self.mark(at) == b'-' || self.is_hyphen(at)
+    }
+
+    /// Whether a dash is the opposite of a plus nearby, as in `+nausea, -vomiting`, and no bullet.
+    fn is_minus(&self, at: usize) -> bool {
+        const NEARBY: usize = 12;
+        let leads_word = |at: usize| {
+            let (sign, word) = (self.tokens.item(at), self.tokens.get(at + 1));
+            word.is_some_and(|word| word.shape() == Shape::Word && word.span.start == sign.span.end)
+        };
+        let is_plus =
+            |at: usize| self.text.part(self.span(at, 1).range()) == b"+" && leads_word(at);
+        self.mark(at) == b'-'
+            && leads_word(at)
+            && (at.saturating_sub(NEARBY)..self.tokens.len().min(at + NEARBY)).any(is_plus)
+    }
+
     pub fn span(&self, at: usize, length: usize) -> Span {
         Span::new(self.tokens.item(at).span.start, self.tokens.item(at + length - 1).span.end)
     }
@@ -130,7 +148,14 @@ impl ClinicalStage<'_> {
         end: usize,
         signs_lead: bool,
     ) -> Option<Rule> {
+        let mut digits = line
+            .text
+            .part(line.span(start, end - start).range())
+            .iter()
+            .copied()
+            .filter(u8::is_ascii_digit);
         let applies = match rule.action() {
+            _ if rule.needs_zero() && digits.next() != Some(b'0') => false,
             Action::Heading => {
                 // `History:` inside `Social history:` is no heading of its own, but a capital shows a new one.
                 let may_open = start == 0
@@ -143,6 +168,9 @@ impl ClinicalStage<'_> {
             }
             Action::Suffix => start > 0 && line.is_hyphen(start - 1),
             Action::Answer => self.ends_item(line, end),
+            Action::Sign if end - start == 1 && line.is_dash(start) && !line.is_minus(start) => {
+                false
+            }
             Action::Sign => {
                 let follows_word =
                     start > 0 && (line.is_word(start - 1) || line.mark(start - 1) == b')');

@@ -80,7 +80,11 @@ impl Word {
         match self.spelling() {
             "'s" if !self.is_verb() => None,
             "be" | "been" | "being" | "am" | "is" | "are" | "was" | "were" | "'m" | "'re"
-            | "'s" | "ai" | "im" => Some(Auxiliary::Be),
+            | "'s" | "ai" => Some(Auxiliary::Be),
+            // Typed with no apostrophe, the subject and its verb are one word.
+            "im" | "youre" | "hes" | "shes" | "theyre" | "thats" | "theres" | "whats" => {
+                Some(Auxiliary::Be)
+            }
             "have" | "has" | "had" | "having" | "'ve" | "ive" => Some(Auxiliary::Have),
             "do" | "does" | "did" => Some(Auxiliary::Do),
             "can" | "ca" | "could" | "will" | "wo" | "would" | "shall" | "sha" | "should"

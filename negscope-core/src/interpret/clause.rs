@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::verb::VerbGroup;
 use crate::Label;
 use crate::dictionary::Dictionary;
-use crate::english::{Word, Words};
+use crate::english::{Auxiliary, Word, Words};
 
 /// The most roles of one verb.
 pub const MAX_ARGUMENTS: usize = 24;
@@ -41,6 +41,13 @@ impl Clause<'_> {
         self.words.at(self.verb.main)
     }
 
+    /// The kind of auxiliary at a position. `ain't` is `have` in `ain't got`.
+    pub fn auxiliary(&self, at: usize) -> Option<Auxiliary> {
+        let next = self.words.at(self.words.past_adverbs(self.verb.mark.end));
+        let is_perfect = self.words.at(at).is("ai") && next.is("got seen been had done heard");
+        if is_perfect { Some(Auxiliary::Have) } else { self.words.at(at).auxiliary() }
+    }
+
     pub fn typed(&self, at: usize) -> &str {
         let word = self.text.get(self.words.at(at).span.range()).unwrap_or_default();
         str::from_utf8(word).unwrap_or_default()
@@ -60,11 +67,16 @@ impl Clause<'_> {
         (verb..end).rfind(|&at| !is_stop(at)).map_or(verb, |last| last + 1)
     }
 
-    /// The first position after the verb, the mark, an inverted subject and any adverbs.
+    /// The first position after the verb, the mark, an inverted subject and any adverbs but
+    /// those of degree.
     pub fn complement(&self) -> usize {
         let subject =
             self.subject().filter(|_| self.verb.is_inverted).map_or(0, |subject| subject.words.end);
-        self.words.past_adverbs(self.verb.mark.end.max(self.verb.main + 1).max(subject))
+        let first = self.verb.mark.end.max(self.verb.main + 1).max(subject);
+        let past = self.words.past_adverbs(first);
+        (first..past)
+            .find(|&at| self.words.at(at).is("too so very that as any here there"))
+            .unwrap_or(past)
     }
 
     /// The role that the finite verb agrees with.

@@ -22,6 +22,11 @@ fn drop_mark(Clause { words, verb, .. }: &Clause, edits: &mut Edits) {
     for at in [before, verb.mark.start].into_iter().filter(|&at| words.before(at).is("still")) {
         edits.set(at - 1, Edit::replace("already"));
     }
+    if words.at(verb.mark.start).is("never")
+        && words.before(verb.mark.start).is("almost nearly practically virtually")
+    {
+        edits.set(verb.mark.start - 1, Edit::DROP);
+    }
     // `never ever` is one mark, said twice.
     let echo = verb.mark.end + usize::from(words.at(verb.mark.end).is(","));
     if words.at(verb.mark.start).is("never") && words.at(echo).is("ever") {
@@ -32,7 +37,10 @@ fn drop_mark(Clause { words, verb, .. }: &Clause, edits: &mut Edits) {
 /// Returns the position just past the last verb that shares the negation.
 fn repair_verb(clause: &Clause, edits: &mut Edits) -> usize {
     let Clause { words, verb, .. } = clause;
-    let Some(at) = verb.operator else { return verb.main + 1 };
+    // In `can't not go`, the operator belongs to the other negation.
+    let is_own =
+        |&at: &usize| !(at..verb.mark.start).any(|between| words.at(between).is("not n't nt"));
+    let Some(at) = verb.operator.filter(is_own) else { return verb.main + 1 };
     let operator = words.at(at);
     let subject = if verb.is_inverted {
         words.at(verb.mark.end.max(at + 1))
@@ -41,11 +49,20 @@ fn repair_verb(clause: &Clause, edits: &mut Edits) -> usize {
     };
     // `Never have I seen` has no reason to stay inverted.
     let straightens = at > verb.mark.start && verb.is_inverted && verb.main != at;
+    if straightens && words.at(verb.mark.end).is("before") {
+        edits.set(verb.mark.end, Edit::DROP);
+    }
     match operator.spelling() {
         "ca" => edits.set(at, Edit::replace("can")),
         "wo" => edits.set(at, Edit::replace("will")),
         "sha" => edits.set(at, Edit::replace("shall")),
-        "ai" => edits.set(at, Edit::replace(for_aint(subject, clause.main()))),
+        "ai" => edits.set(at, Edit::replace(for_aint(subject, clause))),
+        // A short form cannot end its clause, as it would in `No, I'm not.`
+        short
+            if short.starts_with('\'') && !words.at(verb.mark.end).is_word() && verb.main == at =>
+        {
+            edits.set(at, Edit::replace(in_full(short)));
+        }
         "are" if verb.is_inverted && subject.is("i") => edits.set(at, Edit::replace("am")),
         "need" | "dare" if !verb.is_inverted && verb.main != at => {
             if !words.at(verb.mark.end).is("to") {
@@ -71,7 +88,9 @@ fn repair_verb(clause: &Clause, edits: &mut Edits) -> usize {
     }
     if straightens {
         edits.set(at, Edit::DROP);
-        edits.set(at + 2, Edit::insert(operator.spelling()));
+        let after_subject = (at + 2..verb.main)
+            .find(|&next| words.at(next).is_verb() || words.at(next).is_adverb());
+        edits.set(after_subject.unwrap_or(verb.main), Edit::insert(operator.spelling()));
     }
     verb.main + 1
 }
@@ -80,8 +99,22 @@ fn is_singular(subject: Word) -> bool {
     subject.is("he she it this that there") || subject.is_tagged("NN NNP")
 }
 
-fn for_aint(subject: Word, main: Word) -> &'static str {
-    match (main.is("got seen been had done heard"), is_singular(subject)) {
+fn in_full(short: &str) -> &str {
+    match short {
+        "'m" => "am",
+        "'re" => "are",
+        "'ve" => "have",
+        "'ll" => "will",
+        "'d" => "would",
+        _ => "is",
+    }
+}
+
+fn for_aint(subject: Word, clause: &Clause) -> &'static str {
+    match (
+        clause.auxiliary(clause.verb.finite(clause.words)) == Some(Auxiliary::Have),
+        is_singular(subject),
+    ) {
         (true, true) => "has",
         (true, false) => "have",
         (false, true) => "is",
@@ -95,13 +128,20 @@ pub(super) fn inflect_verbs(clause: &Clause, tense: Tense, edits: &mut Edits) ->
     let Clause { words, verb, .. } = clause;
     let first =
         (verb.mark.end..verb.main).find(|&at| words.at(at).is("have be")).unwrap_or(verb.main);
-    let last = last_coordinated(clause, first);
-    for at in (first..=last).filter(|&at| at == first || is_coordinated(clause, at)) {
-        if !is_inflected(clause, words.at(at)) {
-            edits.set(at, Edit::inflect(tense));
-        }
+    let verbs = clause.coordinated(first);
+    for &at in verbs.iter().filter(|&&at| !is_inflected(clause, words.at(at))) {
+        let reclines = words.at(at).is("lie")
+            && words.at(at + 1).is("down back awake still flat there in on beside");
+        edits.set(
+            at,
+            if reclines && tense == Tense::Past {
+                Edit::replace("lay")
+            } else {
+                Edit::inflect(tense)
+            },
+        );
     }
-    last + 1
+    verbs.last().unwrap_or(&first) + 1
 }
 
 /// People do type `didn't went`, `didn't liked` and `doesn't works`.
@@ -113,42 +153,4 @@ fn is_inflected(Clause { dictionary, .. }: &Clause, word: Word) -> bool {
     dictionary.get(word.key, Fact::Base).is_some()
         || word.is_tagged("VBD VBN") && ends("ed") && !ends("eed")
         || word.is_tagged("VBZ") && ends("s") && !ends("ss") && !ends("us")
-}
-
-/// Whether a word is a bare verb after `and`, `or` or a comma.
-fn is_coordinated(Clause { words, .. }: &Clause, at: usize) -> bool {
-    let link = words.before_adverbs(at);
-    let word = words.at(at);
-    // In `smoke or drink`, a verb on one side makes the other a verb too.
-    let follows_verb = words.before(link).is_tagged("VB VBP") && word.is_tagged("NN JJ");
-    words.at(link).is("and or , /")
-        && word.is_word()
-        && (word.is_tagged("VB VBP") || follows_verb)
-        && !word.is("am are")
-}
-
-/// The last verb of a list such as `eat, drink or smoke`. A list ends with `and` or `or`.
-fn last_coordinated(clause: &Clause, first: usize) -> usize {
-    let words = clause.words;
-    let is_subordinate = (0..clause.verb.mark.start)
-        .rev()
-        .take_while(|&at| words.at(at).is_word())
-        .any(|at| words.at(at).is("if when unless since because as"));
-    let (mut last, mut latest) = (first, first);
-    for at in first + 1..words.len() {
-        let word = words.at(at);
-        if is_coordinated(clause, at) {
-            let link = words.before_adverbs(at);
-            if !words.at(link).is(",") {
-                last = at;
-            } else if is_subordinate && link != latest + 1 {
-                // The main clause of `If he doesn't come soon, call me`.
-                break;
-            }
-            latest = at;
-        } else if word.is_tagged("VB VBP MD") || word.is("; : but please") {
-            break;
-        }
-    }
-    last
 }

@@ -20,6 +20,7 @@
 //! ```
 
 mod clause;
+mod coordination;
 mod counterpart;
 mod edit;
 mod features;
@@ -77,9 +78,10 @@ impl Analysis {
     /// Adds a role, unless it runs over the verb's own words. Past the limit, the farthest go.
     fn add(&mut self, role: Label, words: Range<usize>) {
         let VerbGroup { mark, operator, main, .. } = &self.verb;
+        // A labeller that has seldom met `no longer` takes `longer` into the next role.
+        let words = if mark.contains(&words.start) { mark.end..words.end } else { words };
         let is_modal = role.as_str() == "ARGM-MOD";
-        let mut own =
-            [Some(mark.start), Some(*main), operator.filter(|_| !is_modal)].into_iter().flatten();
+        let mut own = mark.clone().chain([*main]).chain(operator.filter(|_| !is_modal));
         if !words.is_empty() && !own.any(|at| words.contains(&at)) {
             if self.arguments.is_full() && words.start < *main {
                 let mut is_first = true;

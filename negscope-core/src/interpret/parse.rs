@@ -36,7 +36,7 @@ impl Workspace<'_> {
         self.read(text.as_bytes(), &analysis, parse.phrases, buffer)
     }
 
-    /// Gives `each` the role and the features of every interpretation. Trainers take theirs from here.
+    /// Gives `each` every role and the verb, with the features that would score it. Trainers take theirs from here.
     ///
     /// # Errors
     ///
@@ -54,7 +54,7 @@ impl Workspace<'_> {
             self.interpreter.words,
             parse.phrases,
             |clause, tree| {
-                for denied in clause.deniable() {
+                for denied in clause.arguments.iter().cloned().chain([clause.verb_as_role()]) {
                     each(
                         Labelled { span: clause.words.span(&denied.words), label: denied.role },
                         features::of(clause, tree, &denied),

@@ -63,7 +63,7 @@ impl<'p, 'b> Pen<'p, 'b> {
             match edits.get(at).change() {
                 Change::Keep => self.keep(at),
                 Change::Drop => self.skip(at..at + 1),
-                Change::Replace(word) => self.replace(at..at + 1, word.as_str()),
+                Change::Replace(word) => self.respell(at, word.as_str()),
                 Change::Insert(word) => {
                     self.add(word.as_str());
                     self.keep(at);
@@ -117,6 +117,12 @@ impl<'p, 'b> Pen<'p, 'b> {
         (self.skipped, self.after_word) = (None, true);
     }
 
+    /// Writes another form of a word, with its capital if it had one, as in a headline.
+    fn respell(&mut self, at: usize, form: &str) {
+        self.owes_capital |= self.clause.typed(at).starts_with(is_upper);
+        self.replace(at..at + 1, form);
+    }
+
     fn keep(&mut self, at: usize) {
         self.space(at);
         self.typed_word(self.clause.typed(at));
@@ -124,7 +130,7 @@ impl<'p, 'b> Pen<'p, 'b> {
 
     fn inflect(&mut self, at: usize, tense: Tense) {
         match self.clause.dictionary.get(self.clause.words.at(at).key, tense.fact()) {
-            Some(form) => self.replace(at..at + 1, form.as_str()),
+            Some(form) => self.respell(at, form.as_str()),
             None => {
                 let Inflection([stem, doubled, ending]) =
                     Inflection::regular(self.clause.typed(at), tense);

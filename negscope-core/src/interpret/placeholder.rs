@@ -26,10 +26,7 @@ impl Clause<'_> {
     pub fn placeholder(&self, argument: &Argument) -> Option<Placeholder> {
         let first = self.words.at(argument.words.start);
         let is_one_word = argument.words.len() == 1;
-        // These only strengthen the negation, so `but not at all` would say nothing.
-        if is_one_word && first.is("either ever still even whatsoever")
-            || self.words.before(argument.words.end).is("all") && first.is("at")
-        {
+        if self.names_nothing(argument) {
             return None;
         }
         let words = match argument.role.as_str() {
@@ -48,7 +45,29 @@ impl Clause<'_> {
             "ARGM-ADV" if !is_one_word => "in some circumstances",
             _ => return None,
         };
-        (!first.is_tagged("WRB") || !is_one_word).then_some(Placeholder { kept: 0, words })
+        Some(Placeholder { kept: 0, words })
+    }
+
+    /// Whether `but not` and a role's words would deny nothing, or contradict the rest.
+    fn names_nothing(&self, argument: &Argument) -> bool {
+        let (first, last) =
+            (self.words.at(argument.words.start), self.words.before(argument.words.end));
+        let is_one_word = argument.words.len() == 1;
+        let only_strengthens = is_one_word
+            && first.is("either ever still even whatsoever anyway so")
+            || first.is("at") && last.is("all");
+        let is_indefinite = last.is("anyone anybody anything anywhere")
+            && (is_one_word || argument.words.len() == 2 && first.is_tagged("IN TO"));
+        let is_asked = first.is_tagged("WRB") && is_one_word
+            || first.is("who whom what which whose")
+                && argument.words.start == 0
+                && self.words.before(self.words.len()).is("?");
+        let is_part_of_verb = is_one_word
+            && (first.is("'s up down out off")
+                || first.is("back away") && self.main().auxiliary().is_none());
+        let is_weather =
+            first.is("it") && self.main().is("rain raining rained snow snowing snowed");
+        only_strengthens || is_indefinite || is_asked || is_part_of_verb || is_weather
     }
 
     fn noun_phrase(&self, argument: &Argument) -> Placeholder {
@@ -61,7 +80,14 @@ impl Clause<'_> {
         {
             return Placeholder { kept: 1, words: "do something" };
         }
-        if first.is("here there home anywhere abroad away back") && !first.is_tagged("EX NN") {
+        if first.is("here there home abroad away back") && !first.is_tagged("EX NN") {
+            return Placeholder { kept: 0, words: "somewhere" };
+        }
+        let locates = self.main().is("is are was were 's 're be been") && first.is("at under near");
+        if locates
+            && is_long
+            && !matches!(self.referent(argument), Referent::Person | Referent::People)
+        {
             return Placeholder { kept: 0, words: "somewhere" };
         }
         let is_preposition =
@@ -105,6 +131,8 @@ impl Clause<'_> {
             | "somebody" | "everyone" | "everybody" => person,
             "we" | "us" | "people" | "men" | "women" | "children" | "police" | "staff"
             | "ourselves" => Referent::People,
+            "they" if self.is_subject(argument) => Referent::People,
+            "other" if self.words.before(at).is("each") => Referent::Person,
             "they" | "those" | "many" | "some" | "most" | "others" if is_agent => Referent::People,
             "one" if is_agent => person,
             _ if !head.is_noun() => Referent::Thing,

@@ -6,6 +6,8 @@ use crate::english::Words;
 
 /// Each of these licenses the polarity items after it, so those are not this negation's.
 const OTHER_LICENSERS: &str = "not n't nt never no nor neither nobody nothing none nowhere without hardly if unless whether than before";
+/// After these, `much` needs no negation.
+const DEGREES: &str = "very too so that this as how";
 /// `did not wait until noon` denies the waiting, but `did not leave until noon` says when.
 const LASTING_VERBS: &str =
     "wait waited waiting stay stayed last lasted remain live lived continue sleep work keep hold";
@@ -13,9 +15,15 @@ const LASTING_VERBS: &str =
 /// Rewrites the items from the mark to `end`, where its clause ends, and those that trail it.
 pub(super) fn rewrite(clause: &Clause, end: usize, edits: &mut Edits) {
     let words = clause.words;
+    let is_command =
+        clause.subject().is_none() && clause.verb.operator.is_some_and(|at| words.at(at).is("do"));
     let (mut at, mut has_indefinite) = (clause.verb.mark.end, false);
     while at < words.len() && !words.at(at).is(OTHER_LICENSERS) && (at < end || trails(words, at)) {
-        let ends_phrase = |at: usize| !words.at(at).opens_noun_phrase() && !words.at(at).is("of");
+        let ends_phrase = |at: usize| {
+            let word = words.at(at);
+            !word.opens_noun_phrase() && !word.is("of")
+                || word.is("today tonight tomorrow yesterday")
+        };
         let (word, next) = (words.at(at), words.at(at + 1));
         let (count, replacement) = match (word.spelling(), next.spelling()) {
             ("any", "longer" | "more") if ends_phrase(at + 2) && !words.at(at + 2).is("than") => {
@@ -44,7 +52,13 @@ pub(super) fn rewrite(clause: &Clause, end: usize, edits: &mut Edits) {
             {
                 (1, "too")
             }
+            ("either", _) if !(at..words.len()).any(|later| words.at(later).is("or")) => (1, "one"),
             ("either", "of") => (1, "one"),
+            ("much", _) if !next.is_word() && !words.before(at).is(DEGREES) => (1, "a lot"),
+            ("long", _) if !next.is_word() && words.before(at).is("take taken last stay wait") => {
+                (1, "a long time")
+            }
+            ("ever", _) if is_command => (1, ""),
             ("ever", "again") | ("whatsoever", _) => (1, ""),
             ("ever", _) if !next.is("since so -") => (1, "sometimes"),
             ("until" | "till", _) if at < end && !clause.main().is(LASTING_VERBS) => (1, "before"),

@@ -38,9 +38,12 @@ pub struct Interpretation<'b> {
 impl Clause<'_> {
     /// The roles that have an interpretation, and the verb if it has one.
     pub fn deniable(&self) -> impl Iterator<Item = Argument> {
-        let verb = Argument { role: Label::new("V"), words: self.verb.main..self.verb.main + 1 };
         let roles = self.arguments.iter().filter(|argument| self.placeholder(argument).is_some());
-        roles.cloned().chain(wording::verb_has_one(self).then_some(verb))
+        roles.cloned().chain(wording::verb_has_one(self).then(|| self.verb_as_role()))
+    }
+
+    pub fn verb_as_role(&self) -> Argument {
+        Argument { role: Label::new("V"), words: self.verb.main..self.verb.main + 1 }
     }
 }
 

@@ -56,6 +56,14 @@ impl VerbGroup {
             Some((at, Some(Auxiliary::Be | Auxiliary::Have))) => {
                 if !words.before(next).is("to") && leads_to(words.at(at), word) { next } else { at }
             }
+            // `its not fair`.
+            Some((at, None)) if words.at(at).is("its") => {
+                if word.is_tagged("VBG VBN") {
+                    next
+                } else {
+                    at
+                }
+            }
             // Only a verb can stand here, whatever the tagger made of it.
             Some((at, _)) => {
                 if can_be_verb(word) {
@@ -93,7 +101,8 @@ fn operator(words: Words, mark: &Range<usize>) -> (Option<usize>, bool) {
             || is_question && word.opens_noun_phrase()
     };
     let is_operator = |at: usize| {
-        words.at(at).auxiliary().is_some() || at + 1 == mark.start && words.at(at).is("need dare")
+        words.at(at).auxiliary().is_some()
+            || at + 1 == mark.start && words.at(at).is("need dare its")
     };
 
     let before = words.before_adverbs(mark.start);
@@ -106,8 +115,12 @@ fn operator(words: Words, mark: &Range<usize>) -> (Option<usize>, bool) {
             if takes_object { is_question && !words.before(before).is("who") } else { true };
         return (Some(before), may_invert && opens_clause(before) && has_subject_at(subject));
     }
-    let after = words.past_adverbs(mark.end);
-    if opens_clause(mark.start) && is_operator(after) && words.at(after + 1).is_subject_pronoun() {
+    let after = words.past_adverbs(mark.end + usize::from(words.at(mark.end).is("before")));
+    if opens_clause(mark.start)
+        && is_operator(after)
+        && (words.at(after + 1).is_subject_pronoun()
+            || words.at(mark.end).is("before again") && words.at(after + 1).opens_noun_phrase())
+    {
         return (Some(after), true);
     }
     let earlier = (mark.start.saturating_sub(LONGEST_SUBJECT)..mark.start)

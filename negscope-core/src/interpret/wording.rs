@@ -16,9 +16,10 @@ pub(super) fn of_role(
     edits: &mut Edits,
     pen: &mut Pen,
 ) {
-    let (role, end) = (argument.words.clone(), clause.end().max(argument.words.end));
+    let (role, mut end) = (argument.words.clone(), clause.end().max(argument.words.end));
     let open = role.start + placeholder.kept..role.end;
     if clause.is_subject(argument) {
+        end = end.max(clause.end_of_predicate());
         agree(clause, role.end, placeholder.words == PEOPLE, edits);
     }
     let follows_subject = clause.subject().is_some_and(|subject| subject.words.start < role.start);
@@ -37,7 +38,12 @@ pub(super) fn of_role(
     if is_medial {
         pen.add(placeholder.words);
     }
-    pen.add(", but not");
+    let is_bare_clause = argument.is_core()
+        && role.start > clause.verb.main
+        && clause.words.at(role.start).is("i he she we they there you it")
+        && clause.words.at(clause.words.past_adverbs(role.start + 1)).is_tagged("VBZ VBP VBD MD")
+        && role.len() > 1;
+    pen.add(if is_bare_clause { ", but not that" } else { ", but not" });
     pen.quote(role);
     go_on(clause, end, edits, pen);
 }
@@ -47,7 +53,12 @@ pub(super) fn of_role(
 pub(super) fn verb_has_one(clause: &Clause) -> bool {
     let complement = clause.complement();
     if clause.main().auxiliary() == Some(Auxiliary::Be) {
-        complement < clause.end() && clause.words.at(complement).opens_noun_phrase()
+        let word = clause.words.at(complement);
+        let only_places =
+            word.is("here there") || clause.words.before(clause.verb.main).is("there");
+        complement < clause.end()
+            && !only_places
+            && (word.opens_noun_phrase() || word.is("too so very"))
     } else {
         complement < clause.end() || clause.verb.operator != Some(clause.verb.main)
     }
@@ -56,7 +67,7 @@ pub(super) fn verb_has_one(clause: &Clause) -> bool {
 /// `John does something with meat, but not eat it.`
 pub(super) fn of_verb(clause: &Clause, edits: &mut Edits, pen: &mut Pen) {
     let Clause { words, verb, .. } = clause;
-    let (main, end) = (clause.main(), clause.end());
+    let (main, end) = (clause.main(), clause.end_of_predicate());
     let complement = verb.mark.end.max(verb.main + 1);
     if main.auxiliary() == Some(Auxiliary::Be) {
         let start = clause.complement();
@@ -68,9 +79,7 @@ pub(super) fn of_verb(clause: &Clause, edits: &mut Edits, pen: &mut Pen) {
         return go_on(clause, end, edits, pen);
     }
 
-    let auxiliary = (verb.finite(*words)..verb.main)
-        .rfind(|&at| words.at(at).auxiliary().is_some())
-        .and_then(|at| words.at(at).auxiliary());
+    let auxiliary = (verb.finite(*words)..verb.main).rev().find_map(|at| clause.auxiliary(at));
     let is_participle = main.is_tagged("VBN")
         || main.is_tagged("VBD") && auxiliary.is_some_and(|kind| kind != Auxiliary::Do);
     let is_passive =
@@ -89,6 +98,7 @@ pub(super) fn of_verb(clause: &Clause, edits: &mut Edits, pen: &mut Pen) {
     let particle = usize::from(words.at(verb.main + 1).is_tagged("RP"));
     let object = clause.arguments.iter().find(|argument| {
         let is_noun_phrase = words.at(argument.words.start).opens_noun_phrase()
+            && !(argument.words.clone()).all(|at| words.at(at).is_tagged("JJ JJR RB"))
             && !(argument.words.clone()).any(|at| words.at(at).is_tagged("VB VBZ VBP VBD MD"));
         argument.is_core()
             && argument.words.start == complement + particle
@@ -166,6 +176,7 @@ fn agree(clause: &Clause, subject_end: usize, is_plural: bool, edits: &mut Edits
         "'ll" if is_clitic => ["will"; 2],
         "'d" if is_clitic => [if is_perfect { "had" } else { "would" }; 2],
         "'s" if is_perfect => ["has", "have"],
+        "ai" if clause.auxiliary(at) == Some(Auxiliary::Have) => ["has", "have"],
         "am" | "is" | "are" | "ai" | "'m" | "'re" | "'s" => ["is", "are"],
         "was" | "were" => ["was", "were"],
         "have" | "has" | "'ve" => ["has", "have"],
@@ -186,6 +197,7 @@ fn agree(clause: &Clause, subject_end: usize, is_plural: bool, edits: &mut Edits
         _ => {
             // A tagger may take the `put` of `I never put` for a past, but not `went` for a present.
             let is_present = finite.is_tagged("VBP VB")
+                && finite.auxiliary().is_none()
                 && clause.dictionary.get(finite.key, Fact::Base).is_none();
             if is_present
                 && !is_plural

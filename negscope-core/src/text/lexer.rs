@@ -3,7 +3,8 @@
 use super::rules::WordKind;
 use super::{Shape, TextRules, Token};
 use crate::chars::{
-    char_at, chars, chars_backward, is_apostrophe, is_space, is_word_part, offset_after,
+    char_at, chars, chars_backward, is_apostrophe, is_space, is_unseen_in_word, is_word_part,
+    offset_after,
 };
 use crate::slices::Lenient;
 use crate::{Key, Span};
@@ -48,7 +49,7 @@ impl Lexer<'_> {
 
     #[inline(never)]
     fn any_token_from(&self, from: usize) -> Option<Token> {
-        let start = self.skip(from, is_space);
+        let start = self.skip(from, |c| is_space(c) || is_unseen_in_word(c));
         let (first, width) = char_at(self.text, start)?;
         let end = if is_word_part(first) {
             self.word_end(start)

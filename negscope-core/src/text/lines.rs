@@ -21,7 +21,8 @@ pub(super) fn divide(lexer: &Lexer, previous: &Token, next: &Token) -> bool {
 
 pub(crate) fn line_breaks(gap: &[u8]) -> usize {
     let weight = |(at, c)| match c {
-        '\r' if gap.get(at + 1) == Some(&b'\n') => 0,
+        // A CRLF that was converted once too often has two carriage returns.
+        '\r' if matches!(gap.part(at + 1..), [b'\n', ..] | [b'\r', b'\n', ..]) => 0,
         '\n' | '\r' | '\u{b}' | '\u{85}' | '\u{2028}' => 1,
         '\u{c}' | '\u{2029}' => 2,
         _ => 0,

@@ -51,6 +51,10 @@ pub fn lexicon(folder: &Path, only_common: bool) -> Result<String> {
             .filter(|(_, prefix)| !prefix.starts_with('a')),
     );
 
+    let attested = wordnet::lemmas(folder, "noun")?.into_iter().filter(|noun| noun.is_attested);
+    let plurals: Vec<_> = attested.filter_map(|noun| Some((plural(&noun.word)?, *cues.get(&noun.word)?))).collect();
+    cues.extend(plurals);
+
     // On a verb, `un-` reverses and does not negate. Only context tells `unlocked the door` from `an unlocked door`.
     let (mut doubtful, mut reversals) = (BTreeMap::new(), BTreeSet::new());
     for verb in words(&verbs).filter(|verb| {
@@ -102,11 +106,29 @@ format!("# Made by `negscope-train affixes{}` from WordNet 3.0, whose notice is 
     .join("\n"))
 }
 
+/// The plural of a noun for something that can be counted, such as an `abnormality`.
+fn plural(noun: &str) -> Option<String> {
+    let is_counted =
+        ["ice", "ion", "ment", "age"].iter().any(|ending| noun.ends_with(ending));
+    noun.strip_suffix('y')
+        .map(|stem| format!("{stem}ies"))
+        .or_else(|| is_counted.then(|| format!("{noun}s")))
+}
+
 /// Adjectives that are a prefix and their own antonym, or that have a prefix and other signs of negation.
 fn negative_adjectives(adjectives: &[Synset]) -> BTreeMap<String, &'static str> {
     let known: BTreeSet<&str> = words(adjectives).collect();
     let mut cues: BTreeMap<_, _> = opposites(adjectives).collect();
+    let mut by_head: BTreeMap<&str, Vec<&Synset>> = BTreeMap::new();
+    adjectives.iter().for_each(|synset| by_head.entry(&synset.head).or_default().push(synset));
+    let cluster = |head: &str| by_head.get(head).into_iter().flatten().copied();
     for synset in adjectives {
+        // `inexpensive` has no antonym of its own, but `cheap` has.
+        let opposed: BTreeSet<&String> = cluster(&synset.head)
+            .flat_map(Synset::opposites)
+            .flat_map(cluster)
+            .flat_map(|opposite| &opposite.words)
+            .collect();
         let is_negative =
             NEGATIVE_DEFINITIONS.iter().any(|opening| synset.gloss.starts_with(opening));
         let has_negative_synonym =
@@ -117,6 +139,12 @@ fn negative_adjectives(adjectives: &[Synset]) -> BTreeMap<String, &'static str> 
                 let is_potential =
                     root.len() > 6 && (root.ends_with("able") || root.ends_with("ible"));
                 match *prefix {
+                    "in" | "im" | "il" | "ir" | "dis" | "a"
+                        if opposed.contains(&root.to_owned())
+                            || synset.words.contains(&format!("un{root}")) =>
+                    {
+                        true
+                    }
                     "un" => {
                         known.contains(root) || root.len() > 3 && !opens_like_uni_or_under(root)
                     }

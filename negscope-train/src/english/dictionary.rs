@@ -12,7 +12,8 @@ use serde::Deserialize;
 use super::wordnet::{self, Lemma};
 use crate::places::Places;
 
-/// WordNet's numbers for its files `noun.location` and `noun.person`.
+/// WordNet's numbers for its files `noun.artifact`, `noun.location` and `noun.person`.
+const ARTIFACTS: &str = "06";
 const PLACES: &str = "15";
 const PERSONS: &str = "18";
 
@@ -22,12 +23,19 @@ const PERSONS: &str = "18";
 pub struct DictionaryRecipe {
     /// AGID's `infl.txt`.
     inflections: PathBuf,
+    /// A verb's past and third person, where AGID lacks them or lists a rare meaning's first.
+    #[serde(default)]
+    forms: HashMap<String, [String; 2]>,
 }
 
 impl DictionaryRecipe {
     pub fn build(&self, places: &Places) -> Result<DictionaryDraft> {
         let mut dictionary = DictionaryDraft::default();
-        add_verb_forms(&mut dictionary, &files::read(&places.resolve(&self.inflections)?)?);
+        add_verb_forms(
+            &mut dictionary,
+            &files::read(&places.resolve(&self.inflections)?)?,
+            &self.forms,
+        );
         add_nouns(&mut dictionary, &places.wordnet)?;
         for part_of_speech in wordnet::PARTS_OF_SPEECH {
             for (word, opposite) in
@@ -49,10 +57,20 @@ fn is_plain(word: &str) -> bool {
 }
 
 /// A line is like `go V: went | gone | going | goes`. A form's first spelling is the usual one.
-fn add_verb_forms(dictionary: &mut DictionaryDraft, agid: &str) {
+fn add_verb_forms(
+    dictionary: &mut DictionaryDraft,
+    agid: &str,
+    chosen: &HashMap<String, [String; 2]>,
+) {
+    for (base, [past, third]) in chosen {
+        dictionary.add(base, Fact::Past, past);
+        dictionary.add(base, Fact::ThirdPerson, third);
+    }
     let (mut pasts, mut irregular_forms) = (HashMap::new(), HashSet::new());
-    for (base, forms) in
-        agid.lines().filter_map(|line| line.split_once(" V: ")).filter(|(base, _)| is_plain(base))
+    for (base, forms) in agid
+        .lines()
+        .filter_map(|line| line.split_once(" V: "))
+        .filter(|(base, _)| is_plain(base) && !chosen.contains_key(*base))
     {
         let forms: Vec<&str> = forms
             .split(" | ")
@@ -77,19 +95,22 @@ fn add_verb_forms(dictionary: &mut DictionaryDraft, agid: &str) {
     }
 }
 
-/// Common nouns whose first sense is a person, and names whose first sense is a place.
+/// Common nouns whose first sense is a person, and names whose first sense is a place. The order of
+/// senses that were never counted means nothing, so a `printer` or a `server` stays a thing.
 fn add_nouns(dictionary: &mut DictionaryDraft, folder: &Path) -> Result<()> {
     let synsets = wordnet::read(folder, "noun")?;
     let by_offset: HashMap<&str, _> =
         synsets.iter().map(|synset| (synset.offset.as_str(), synset)).collect();
-    for Lemma { word: noun, first_sense: offset, .. } in
+    for Lemma { word: noun, senses, is_attested } in
         wordnet::lemmas(folder, "noun")?.iter().filter(|lemma| is_plain(&lemma.word))
     {
-        match by_offset
-            .get(offset.as_str())
-            .map(|synset| (synset.file.as_str(), synset.words.contains(noun)))
-        {
-            Some((PERSONS, true)) => dictionary.add(noun, Fact::Person, ""),
+        let mut senses = senses.iter().filter_map(|offset| by_offset.get(offset.as_str()));
+        match senses.next().map(|synset| (synset.file.as_str(), synset.words.contains(noun))) {
+            Some((PERSONS, true))
+                if *is_attested || senses.all(|synset| synset.file != ARTIFACTS) =>
+            {
+                dictionary.add(noun, Fact::Person, "")
+            }
             Some((PLACES, false)) => dictionary.add(noun, Fact::Place, ""),
             _ => {}
         }

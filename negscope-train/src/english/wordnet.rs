@@ -16,6 +16,8 @@ pub struct Synset {
     pub words: Vec<String>,
     /// The definition, and then examples in quotes.
     pub gloss: String,
+    /// The offset of the adjective whose shade of meaning it is, or else its own.
+    pub head: String,
     /// The position of one of `words`, and the offset and position of its antonym.
     antonyms: Vec<(usize, String, usize)>,
 }
@@ -39,7 +41,8 @@ fn synset(line: &str) -> Option<Synset> {
     let fields: Vec<&str> = head.split(' ').collect();
     let hex = |digits: &str| usize::from_str_radix(digits, 16).ok();
     let (words, rest) = fields.get(4..)?.split_at_checked(2 * hex(fields[3])?)?;
-    let pointers = rest.get(1..)?.as_chunks().0.iter().take(rest[0].parse().ok()?);
+    let pointers = rest.get(1..)?.as_chunks::<4>().0.iter().take(rest[0].parse().ok()?);
+    let head = pointers.clone().find(|[symbol, ..]| *symbol == "&" && fields[2] == "s");
     let antonym = |&[symbol, offset, _, ends]: &[&str; 4]| {
         (symbol == "!").then_some((
             hex(ends.get(..2)?)?.checked_sub(1)?,
@@ -49,6 +52,7 @@ fn synset(line: &str) -> Option<Synset> {
     };
     Some(Synset {
         offset: fields[0].to_owned(),
+        head: head.map_or(fields[0], |[_, offset, _, _]| offset).to_owned(),
         file: fields[1].to_owned(),
         // An adjective may carry its position, as in `galore(ip)`.
         words: words
@@ -65,8 +69,8 @@ fn synset(line: &str) -> Option<Synset> {
 /// A line of an `index.*` file.
 pub struct Lemma {
     pub word: String,
-    /// The offset of its commonest meaning.
-    pub first_sense: String,
+    /// The offsets of its meanings, the commonest first.
+    pub senses: Vec<String>,
     /// Whether it occurs in the texts that WordNet's authors tagged.
     pub is_attested: bool,
 }
@@ -77,12 +81,11 @@ pub fn lemmas(folder: &Path, part_of_speech: &str) -> Result<Vec<Lemma>> {
     let lemma = |line: &str| {
         let fields: Vec<&str> = line.split_whitespace().collect();
         let senses: usize = fields.get(2)?.parse().ok()?;
-        let &[attested, first, ..] = fields.get(fields.len().checked_sub(senses + 1)?..)? else {
-            return None;
-        };
+        let (&attested, senses) =
+            fields.get(fields.len().checked_sub(senses + 1)?..)?.split_first()?;
         Some(Lemma {
             word: fields[0].to_owned(),
-            first_sense: first.to_owned(),
+            senses: senses.iter().map(|&offset| offset.to_owned()).collect(),
             is_attested: attested != "0",
         })
     };
@@ -106,6 +109,11 @@ pub fn antonyms(synsets: &[Synset]) -> Vec<(&str, &str)> {
 }
 
 impl Synset {
+    /// The offsets of the meanings that are opposite to any of its words.
+    pub fn opposites(&self) -> impl Iterator<Item = &str> {
+        self.antonyms.iter().map(|(_, offset, _)| offset.as_str())
+    }
+
     /// The quoted examples, with a blank line between each two.
     pub fn examples(&self) -> String {
         self.gloss.split('"').skip(1).step_by(2).collect::<Vec<_>>().join("\n\n")

@@ -1,5 +1,6 @@
 //! The training loop: batches, a learning-rate schedule, early stopping and checkpoints.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Instant;
 
@@ -105,12 +106,24 @@ pub fn fit(
     Ok(())
 }
 
+/// Answers items in batches of like length, and returns the answers in the items' order.
+pub fn in_batches<T, A>(
+    items: &[T],
+    length: impl Fn(&T) -> usize,
+    mut answer: impl FnMut(&[&T]) -> Result<Vec<A>>,
+) -> Result<Vec<A>> {
+    const BATCH: usize = 32;
+    let lengths: Vec<usize> = items.iter().map(length).collect();
+    let mut answers = BTreeMap::new();
+    for batch in batches_by_length((0..items.len()).collect(), &lengths, BATCH) {
+        let answered = answer(&batch.iter().map(|&at| &items[at]).collect::<Vec<_>>())?;
+        answers.extend(batch.into_iter().zip(answered));
+    }
+    Ok(answers.into_values().collect())
+}
+
 /// Groups examples of like length, so that little of a batch is padding.
-pub fn batches_by_length(
-    mut examples: Vec<usize>,
-    lengths: &[usize],
-    size: usize,
-) -> Vec<Vec<usize>> {
+fn batches_by_length(mut examples: Vec<usize>, lengths: &[usize], size: usize) -> Vec<Vec<usize>> {
     examples.sort_by_key(|&example| lengths[example]);
     examples.chunks(size).map(<[usize]>::to_vec).collect()
 }

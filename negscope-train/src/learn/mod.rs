@@ -8,6 +8,6 @@ mod parameters;
 pub mod svr;
 
 pub use affine::Affine;
-pub use fit::{Learner, Schedule, batches_by_length, fit};
+pub use fit::{Learner, Schedule, fit, in_batches};
 pub use math::{binary_cross_entropy, cpu_slice, dropout, sigmoid, tanh};
 pub use parameters::Parameters;

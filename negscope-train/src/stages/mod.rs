@@ -9,8 +9,8 @@ pub mod tags;
 
 use anyhow::Result;
 use candle_core::Device;
-use negscope_core::Workspace;
 use negscope_core::build::{ModelDraft, TaggerDraft};
+use negscope_core::{Span, Workspace};
 
 use crate::places::Places;
 use crate::student::{Course, Network, NetworkRecipe};
@@ -50,4 +50,9 @@ pub fn with_workspace<T>(
     let bytes = draft.to_bytes()?;
     let model = negscope_core::Model::load(&bytes)?;
     work(&mut Workspace::new(&model, &mut vec![0; model.workspace_size()])?)
+}
+
+/// The tokens of a text that is one sentence.
+pub fn token_spans(text: &str, workspace: &Workspace) -> Vec<Span> {
+    workspace.model().text_rules().tokens(text).map(|(token, _)| token.span).collect()
 }

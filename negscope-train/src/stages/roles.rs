@@ -1,17 +1,20 @@
 //! The role labeller.
 
 use std::collections::BTreeMap;
+use std::iter::repeat_n;
 use std::path::PathBuf;
 
 use anyhow::Result;
 use negscope_core::build::{ModelDraft, RolesDraft};
 use negscope_core::roles::{MAX_ROLES, OUTSIDE, opening};
-use negscope_core::{Sentence, Workspace};
+use negscope_core::text::Token;
+use negscope_core::{Feature, Labelled, Sentence, Span, Workspace};
 use negscope_corpus::propbank::{self, RoleScores};
 use serde::Deserialize;
 
-use super::{Run, with_workspace};
+use super::{Run, token_spans, with_workspace};
 use crate::student::{Course, Example, Loss, Network, NetworkRecipe};
+use crate::teacher::{RoleLabels, labels};
 
 /// A role that is rarer than this cannot be learned.
 const MIN_COUNT: usize = 20;
@@ -22,7 +25,12 @@ const MIN_COUNT: usize = 20;
 pub struct RolesRecipe {
     train: Vec<PathBuf>,
     dev: Vec<PathBuf>,
-    /// How often an epoch shows each negated verb. It shows the others once.
+    /// Files of a teacher's labels to learn from.
+    #[serde(default)]
+    labels: Vec<PathBuf>,
+    /// How often an epoch shows each verb of `train`.
+    gold_repeats: Option<usize>,
+    /// How many times more often it shows a negated verb.
     negated_repeats: Option<usize>,
     network: NetworkRecipe,
 }
@@ -35,32 +43,43 @@ impl RolesRecipe {
         workspace: &mut Workspace,
     ) -> Result<RolesDraft> {
         let (train, dev) = (run.places.propbank(&self.train)?, run.places.propbank(&self.dev)?);
-        let names = common_roles(&train);
-        let (features, labels) = (self.network.features(None), opening(names.len()));
+        let (names, features) = (common_roles(&train), self.network.features(None));
         let mut examples = Vec::new();
+        let mut add = |workspace: &mut Workspace,
+                       text: &str,
+                       tokens: &[Span],
+                       roles: &[Labelled],
+                       repeats: usize| {
+            // Of a verb with a particle, only the verb is marked.
+            let verb = propbank::role(roles, "V")
+                .and_then(|verb| tokens.iter().copied().find(|token| token.start == verb.start));
+            let window = workspace.scope_window(Sentence::new(text, tokens)?, verb.as_slice())?;
+            let if_negated = propbank::role(roles, "ARGM-NEG").and(self.negated_repeats);
+            examples.extend(repeat_n(
+                example(text, window, &features, &names, roles),
+                repeats * if_negated.unwrap_or(1),
+            ));
+            anyhow::Ok(())
+        };
         for sentence in &train {
-            let tokens = sentence.tokens();
             // An auxiliary is a predicate with no roles.
-            for (verb, parse) in sentence.verbs().filter(|(_, parse)| parse.roles.len() > 1) {
-                let window = workspace
-                    .scope_window(Sentence::new(&sentence.text, &tokens)?, &[tokens[verb]])?;
-                let mut example = Example::new(&sentence.text, window, &features, labels);
-                for (at, token) in window.iter().enumerate() {
-                    let label = parse
-                        .roles
-                        .iter()
-                        .find(|role| role.span.overlap(token.span).is_some())
-                        .and_then(|role| {
-                            let number =
-                                names.iter().position(|name| name == role.label.as_str())?;
-                            Some(opening(number) + usize::from(token.span.start > role.span.start))
-                        });
-                    example.set(at, label.unwrap_or(OUTSIDE), 1.0, 1.0);
-                }
-                let repeats = propbank::role(parse.roles, "ARGM-NEG").and(self.negated_repeats);
-                examples.extend(std::iter::repeat_n(example, repeats.unwrap_or(1)));
+            for (_, parse) in sentence.verbs().filter(|(_, parse)| parse.roles.len() > 1) {
+                add(
+                    workspace,
+                    &sentence.text,
+                    &sentence.tokens(),
+                    parse.roles,
+                    self.gold_repeats.unwrap_or(1),
+                )?;
             }
         }
+        for path in run.places.resolve_all(&self.labels)? {
+            for (text, labels) in labels::read::<RoleLabels>(&path, &run.places)? {
+                let tokens = token_spans(&text, workspace);
+                labels.verbs().try_for_each(|roles| add(workspace, &text, &tokens, &roles, 1))?;
+            }
+        }
+        eprintln!("roles: {} examples in an epoch", examples.len());
 
         let stage = |network: &Network| {
             anyhow::Ok(RolesDraft { names: names.clone(), tagger: network.draft()? })
@@ -78,11 +97,31 @@ impl RolesRecipe {
             examples: &examples,
             dev_score: &dev_score,
         };
-        stage(&run.teach(&course, labels, None, workspace)?)
+        stage(&run.teach(&course, opening(names.len()), None, workspace)?)
     }
 }
 
-fn common_roles(sentences: &[propbank::Sentence]) -> Vec<String> {
+/// The tokens around a verb, each labelled with its place in one of the roles that have `names`.
+pub fn example(
+    text: &str,
+    window: &[Token],
+    features: &[Feature],
+    names: &[String],
+    roles: &[Labelled],
+) -> Example {
+    let mut example = Example::new(text, window, features, opening(names.len()));
+    for (at, token) in window.iter().enumerate() {
+        let label =
+            roles.iter().find(|role| role.span.overlap(token.span).is_some()).and_then(|role| {
+                let number = names.iter().position(|name| name == role.label.as_str())?;
+                Some(opening(number) + usize::from(token.span.start > role.span.start))
+            });
+        example.set(at, label.unwrap_or(OUTSIDE), 1.0, 1.0);
+    }
+    example
+}
+
+pub fn common_roles(sentences: &[propbank::Sentence]) -> Vec<String> {
     let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
     for role in
         sentences.iter().flat_map(propbank::Sentence::verbs).flat_map(|(_, parse)| parse.roles)

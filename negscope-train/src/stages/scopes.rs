@@ -10,9 +10,9 @@ use negscope_corpus::Passage;
 use negscope_corpus::measures::Scores;
 use serde::Deserialize;
 
-use super::{Run, with_workspace};
+use super::{Run, token_spans, with_workspace};
 use crate::student::{Course, Example, Loss, Network, NetworkRecipe};
-use crate::teacher::labels;
+use crate::teacher::{Chance, ScopeLabels, labels};
 
 /// The event is one word of many, and matters less than the scope.
 const EVENT_WEIGHT: f32 = 0.5;
@@ -142,7 +142,7 @@ struct ExampleMaker<'a, 'w> {
 
 impl ExampleMaker<'_, '_> {
     fn gold(&mut self, passages: &[Passage]) -> Result<Vec<Example>> {
-        let certain = |spans: &[Span]| spans.iter().map(|&span| (span, 1.0)).collect::<Vec<_>>();
+        let certain = |spans: &[Span]| spans.iter().map(|&span| (span, 100)).collect::<Vec<_>>();
         let mut examples = Vec::new();
         for (number, passage) in
             (1..).zip(passages).filter(|(_, passage)| !passage.negations.is_empty())
@@ -167,16 +167,12 @@ impl ExampleMaker<'_, '_> {
     fn soft(&mut self, files: &[PathBuf], run: &Run) -> Result<Vec<Example>> {
         let mut examples = Vec::new();
         for path in files {
-            for label in labels::read(&run.places.resolve(path)?, &run.places)? {
-                let tokens: Vec<Span> = self
-                    .workspace
-                    .model()
-                    .text_rules()
-                    .tokens(&label.text)
-                    .map(|(token, _)| token.span)
-                    .collect();
+            for (text, label) in
+                labels::read::<ScopeLabels>(&run.places.resolve(path)?, &run.places)?
+            {
+                let tokens = token_spans(&text, self.workspace);
                 examples.push(self.example(
-                    &label.text,
+                    &text,
                     &tokens,
                     &label.cue,
                     &label.scope,
@@ -192,18 +188,18 @@ impl ExampleMaker<'_, '_> {
         text: &str,
         tokens: &[Span],
         cue: &[Span],
-        scope: &[(Span, f32)],
-        event: &[(Span, f32)],
+        scope: &[Chance],
+        event: &[Chance],
     ) -> Result<Example> {
         let window = self.workspace.scope_window(Sentence::new(text, tokens)?, cue)?;
         let mut example = Example::new(text, window, self.features, LABELS);
         let mut previous: Option<f32> = None;
         for (at, token) in window.iter().enumerate().filter(|(_, token)| is_decided(token)) {
-            let chance = |spans: &[(Span, f32)]| {
+            let chance = |spans: &[Chance]| {
                 spans
                     .iter()
                     .find(|(span, _)| span.overlap(token.span).is_some())
-                    .map_or(0.0, |(_, chance)| *chance)
+                    .map_or(0.0, |&(_, percent)| f32::from(percent) / 100.0)
             };
             example.set(at, INSIDE, chance(scope), 1.0);
             if let Some(previous) =

@@ -31,6 +31,27 @@ pub enum Loss {
     Exclusive,
 }
 
+impl Loss {
+    /// The mean loss of a batch, from the logits of all its tokens.
+    pub fn of(self, logits: &Tensor, batch: &[&Example]) -> Result<Tensor> {
+        let gather = |field: fn(&Example) -> &Vec<f32>| {
+            let values = batch.iter().flat_map(|example| field(example)).copied().collect();
+            Tensor::from_vec(values, logits.shape(), logits.device())
+        };
+        let targets = gather(|example| &example.targets)?;
+        let losses = match self {
+            Self::Independent => binary_cross_entropy(logits, &targets)?,
+            Self::Exclusive => {
+                (candle_nn::ops::log_softmax(logits, D::Minus1)? * targets)?.neg()?
+            }
+        };
+        // Every token counts the same, whether its batch has long sentences or short ones.
+        const USUAL_LENGTH: usize = 20;
+        Ok(((losses * gather(|example| &example.weights)?)?.sum_all()?
+            / (USUAL_LENGTH * batch.len()) as f64)?)
+    }
+}
+
 /// What a task gives the tagger to learn.
 pub struct Course<'a> {
     pub name: &'a str,
@@ -113,24 +134,7 @@ impl Learner for Lesson<'_> {
             }
         }
         let logits = self.network.forward(&sentences, recipe.dropout, Some(rng))?;
-        let gather = |field: fn(&Example) -> &Vec<f32>| {
-            Tensor::from_vec(
-                batch.iter().flat_map(|&at| field(&examples[at])).copied().collect(),
-                logits.shape(),
-                logits.device(),
-            )
-        };
-        let targets = gather(|example| &example.targets)?;
-        let losses = match loss {
-            Loss::Independent => binary_cross_entropy(&logits, &targets)?,
-            Loss::Exclusive => {
-                (candle_nn::ops::log_softmax(&logits, D::Minus1)? * targets)?.neg()?
-            }
-        };
-        // Every token counts the same, whether its batch has long sentences or short ones.
-        const USUAL_LENGTH: usize = 20;
-        Ok(((losses * gather(|example| &example.weights)?)?.sum_all()?
-            / (USUAL_LENGTH * batch.len()) as f64)?)
+        loss.of(&logits, &batch.iter().map(|&at| &examples[at]).collect::<Vec<_>>())
     }
 
     fn dev_score(&self) -> Result<f32> {

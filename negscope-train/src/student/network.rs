@@ -143,16 +143,32 @@ impl Network {
         &self,
         sentences: &[Vec<u32>],
         dropped: f32,
-        mut rng: Option<&mut Rng>,
+        rng: Option<&mut Rng>,
     ) -> Result<Tensor> {
-        let (inputs, device) = (self.tables.len(), &self.parameters.device);
-        let lengths: Vec<usize> = sentences.iter().map(|rows| rows.len() / inputs).collect();
+        self.read(self.embed(sentences)?, sentences, dropped, rng)
+    }
+
+    /// The input vectors of all the sentences' tokens.
+    pub fn embed(&self, sentences: &[Vec<u32>]) -> Result<Tensor> {
         let mut vectors = Vec::new();
         for (input, table) in self.tables.iter().enumerate() {
-            let rows = sentences.iter().flatten().skip(input).step_by(inputs).copied();
-            vectors.push(table.embedding(&Tensor::from_iter(rows, device)?)?);
+            let rows = sentences.iter().flatten().skip(input).step_by(self.tables.len()).copied();
+            vectors.push(table.embedding(&Tensor::from_iter(rows, &self.parameters.device)?)?);
         }
-        let mut values = dropout(Tensor::cat(&vectors, 1)?, dropped, rng.as_deref_mut())?;
+        Ok(Tensor::cat(&vectors, 1)?)
+    }
+
+    /// Takes the sentences' input vectors through the layers.
+    pub fn read(
+        &self,
+        vectors: Tensor,
+        sentences: &[Vec<u32>],
+        dropped: f32,
+        mut rng: Option<&mut Rng>,
+    ) -> Result<Tensor> {
+        let lengths: Vec<usize> =
+            sentences.iter().map(|rows| rows.len() / self.tables.len()).collect();
+        let mut values = dropout(vectors, dropped, rng.as_deref_mut())?;
         for layer in &self.layers {
             let outputs = match layer {
                 Layer::Window { left, right, affine } => affine

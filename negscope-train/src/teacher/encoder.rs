@@ -79,19 +79,25 @@ impl Encoder {
         self.subwords.dims()[1]
     }
 
-    /// Encodes `[batch, length]` subword ids into `[batch * length, width]` vectors. `added` joins
-    /// the input vectors, and `padding` is a large negative number for each subword to ignore.
+    /// Encodes sentences of subword ids into `[batch * length, width]` vectors, where `length` is the
+    /// longest sentence's. `added`, of the same shape, joins the input vectors.
     pub fn encode(
         &self,
-        ids: &Tensor,
-        added: &Tensor,
-        padding: &Tensor,
+        sentences: &[&[u32]],
+        added: Option<&Tensor>,
         mut rng: Option<&mut Rng>,
     ) -> Result<Tensor> {
-        let (batch, length) = ids.dims2()?;
-        let training = rng.is_some();
+        let (batch, length) =
+            (sentences.len(), sentences.iter().map(|ids| ids.len()).max().unwrap_or(0));
+        let (training, device) = (rng.is_some(), self.subwords.device());
+        let padded = || sentences.iter().flat_map(|ids| (0..length).map(|at| ids.get(at)));
+        let ids = Tensor::from_iter(padded().map(|id| id.copied().unwrap_or(0)), device)?;
+        let padding = Tensor::from_iter(padded().map(|id| id.map_or(-1e4, |_| 0.0f32)), device)?;
         let positions = self.positions.narrow(0, 0, length)?.repeat((batch, 1))?;
-        let input = (self.subwords.embedding(&ids.flatten_all()?)? + positions + added)?;
+        let mut input = (self.subwords.embedding(&ids)? + positions)?;
+        if let Some(added) = added {
+            input = (input + added)?;
+        }
         let mut rows = dropout(
             self.input_norm.norm(&input, self.epsilon, training)?,
             DROPOUT,

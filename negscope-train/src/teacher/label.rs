@@ -11,10 +11,11 @@ use negscope_core::{CueClass, Key, Offsets, Options, Sentence, Span, Unit, Works
 use negscope_corpus::{Negation, Passage, Task, sentences};
 use serde::Deserialize;
 
+use super::Teacher;
 use super::labels::{Origin, Record};
-use super::network::Teacher;
 use super::texts::{Documents, Source};
 use crate::english::negate::{self, Edit, Method};
+use crate::stages::token_spans;
 
 /// Longer sentences cost the teacher much and are mostly tables and lists.
 const SENTENCE_TOKENS: std::ops::RangeInclusive<usize> = 2..=72;
@@ -62,23 +63,26 @@ fn runs(text: &str, tokens: &[Span]) -> Vec<Vec<Key>> {
     words.windows(SHARED_RUN.min(words.len()).max(1)).map(<[Key]>::to_vec).collect()
 }
 
-struct Chosen {
+/// A cue to label, and its sentence.
+pub struct Chosen {
     origin: Origin,
-    text: String,
-    negation: Negation,
+    pub text: String,
+    pub tokens: Vec<Span>,
+    pub negation: Negation,
 }
 
 impl Job {
-    pub fn run(
+    pub fn run<T: Teacher>(
         &self,
         documents: &Documents,
-        teacher: &Teacher,
+        teacher: &T,
         workspace: &mut Workspace,
         held_out: &HeldOut,
         seed: u64,
-    ) -> Result<Vec<Record>> {
+    ) -> Result<Vec<Record<T::Labels>>> {
         let mut rng = Rng::with_seed(seed);
-        let mut chosen = self.choose(documents, workspace, held_out, &mut rng)?;
+        let mut chosen =
+            self.choose(documents, T::CUES_OF_A_SENTENCE, workspace, held_out, &mut rng)?;
         rng.shuffle(&mut chosen);
         eprintln!(
             "{}: labelling {} of {} cues",
@@ -88,25 +92,11 @@ impl Job {
         );
         chosen.truncate(self.limit);
         chosen.sort_by_key(|one| one.text.len());
-        let rules = workspace.model().text_rules();
         let progress = ProgressBar::new(chosen.len() as u64);
         let mut records = Vec::new();
         for group in chosen.chunks(512) {
-            let question = |one: &Chosen| {
-                let tokens: Vec<Span> =
-                    rules.tokens(&one.text).map(|(token, _)| token.span).collect();
-                teacher.question(&one.text, &tokens, &one.negation.cue)
-            };
-            let answers =
-                teacher.answer(&group.iter().map(question).collect::<Result<Vec<_>>>()?)?;
-            for (Chosen { origin, text, negation }, verdicts) in group.iter().zip(answers) {
-                records.push(Record::new(
-                    origin.clone(),
-                    text,
-                    negation.class,
-                    &negation.cue,
-                    &verdicts,
-                ));
+            for (one, labels) in group.iter().zip(teacher.label(group, workspace)?) {
+                records.push(Record::new(one.origin.clone(), &one.text, labels));
             }
             progress.inc(group.len() as u64);
         }
@@ -117,6 +107,7 @@ impl Job {
     fn choose(
         &self,
         documents: &Documents,
+        cues_of_a_sentence: usize,
         workspace: &mut Workspace,
         held_out: &HeldOut,
         rng: &mut Rng,
@@ -151,9 +142,11 @@ impl Job {
                         sentence: in_document.in_unit(span),
                         edits,
                     };
-                    chosen.extend(cues(workspace, &text)?.into_iter().map(|negation| Chosen {
+                    let cues = cues(workspace, &text)?.into_iter().take(cues_of_a_sentence);
+                    chosen.extend(cues.map(|negation| Chosen {
                         origin: origin.clone(),
                         text: text.clone(),
+                        tokens: token_spans(&text, workspace),
                         negation,
                     }));
                 }

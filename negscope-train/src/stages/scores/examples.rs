@@ -63,8 +63,7 @@ pub fn read<'a>(
                 found = Some((role, features));
             }
         })?;
-        let (role, features) =
-            found.context("the verb has no interpretation for that role and start")?;
+        let (role, features) = found.context("the verb has no role with that name and start")?;
         Ok(Scored {
             sentence,
             sentence_number,

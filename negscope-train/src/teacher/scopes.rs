@@ -1,21 +1,24 @@
-//! The teacher: a pretrained encoder that is told the cue and marks the scope and the event.
+//! The teacher of scopes: a pretrained encoder, fine-tuned, that is told the cue and marks the scope
+//! and the event.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use candle_core::{Device, Tensor};
 use fastrand::Rng;
-use negscope_core::Span;
+use negscope_core::{CueClass, Span, Unit, Workspace};
 use negscope_corpus::measures::Scores;
 use negscope_corpus::{Negation, Passage};
+use serde::{Deserialize, Serialize};
 use tokenizers::Tokenizer;
 
-use super::Pretrained;
 use super::encoder::Encoder;
-use crate::files;
-use crate::learn::{
-    Affine, Learner, Parameters, Schedule, batches_by_length, binary_cross_entropy, fit, sigmoid,
-};
+use super::label::Chosen;
+use super::labels::Labels;
+use super::subwords::Subwords;
+use super::{Pretrained, Teacher, TeacherRecipe};
+use crate::learn::{Affine, Learner, Parameters, binary_cross_entropy, fit, in_batches, sigmoid};
+use crate::places::Places;
 use crate::stages::scopes::merit;
 
 /// New weights start from nothing, so they learn faster than pretrained ones.
@@ -32,7 +35,7 @@ enum Mark {
 }
 
 /// A sentence and one of its cues, in the encoder's subwords.
-pub struct Question {
+struct Question {
     ids: Vec<u32>,
     marks: Vec<Mark>,
     /// Each word outside the cue, and the subword that answers for it.
@@ -40,13 +43,54 @@ pub struct Question {
 }
 
 /// The teacher's view of one word.
-pub struct Verdict {
-    pub word: Span,
-    pub scope: f32,
-    pub event: f32,
+struct Verdict {
+    word: Span,
+    scope: f32,
+    event: f32,
 }
 
-pub struct Teacher {
+/// One cue, and the teacher's view of the words around it.
+#[derive(Serialize, Deserialize)]
+pub struct ScopeLabels {
+    class: CueClass,
+    pub cue: Vec<Span>,
+    pub scope: Vec<Chance>,
+    pub event: Vec<Chance>,
+}
+
+/// The probability, in percent, of the words in a span. Words in no span have 0.
+pub type Chance = (Span, u8);
+
+impl ScopeLabels {
+    fn new(negation: &Negation, verdicts: &[Verdict]) -> Self {
+        let runs = |chance: fn(&Verdict) -> f32| {
+            // Steps of 5% lose nothing that a student could learn, and make the runs long.
+            let percent = |verdict: &Verdict| (chance(verdict) * 20.0).round() as u8 * 5;
+            let runs = verdicts.chunk_by(|a, b| percent(a) == percent(b));
+            runs.map(|run| {
+                (Span::new(run[0].word.start, run[run.len() - 1].word.end), percent(&run[0]))
+            })
+            .filter(|(_, percent)| *percent > 0)
+            .collect()
+        };
+        Self {
+            class: negation.class,
+            cue: negation.cue.clone(),
+            scope: runs(|verdict| verdict.scope),
+            event: runs(|verdict| verdict.event),
+        }
+    }
+}
+
+impl Labels for ScopeLabels {
+    fn spans(&mut self) -> impl Iterator<Item = &mut Span> {
+        self.cue
+            .iter_mut()
+            .chain(self.scope.iter_mut().chain(&mut self.event).map(|(span, _)| span))
+    }
+}
+
+pub struct ScopeTeacher {
     tokenizer: Tokenizer,
     parameters: Parameters,
     encoder: Encoder,
@@ -54,11 +98,20 @@ pub struct Teacher {
     head: Affine,
 }
 
-impl Teacher {
-    pub fn new(pretrained: Pretrained, device: &Device, seed: u64) -> Result<Self> {
+impl Teacher for ScopeTeacher {
+    type Labels = ScopeLabels;
+    const CUES_OF_A_SENTENCE: usize = usize::MAX;
+
+    fn new(
+        recipe: &TeacherRecipe,
+        places: &Places,
+        device: &Device,
+        _: &mut Workspace,
+    ) -> Result<Self> {
+        let pretrained = Pretrained::open(&recipe.encoder, places)?;
         let mut parameters = Parameters::new(device);
         let encoder = Encoder::new(&pretrained, &mut parameters)?;
-        let (width, mut rng) = (encoder.width(), Rng::with_seed(seed));
+        let (width, mut rng) = (encoder.width(), Rng::with_seed(recipe.seed));
         let mut noise = |count: usize, size: f32| -> Vec<f32> {
             (0..count).map(|_| (2.0 * rng.f32() - 1.0) * size).collect()
         };
@@ -74,32 +127,44 @@ impl Teacher {
         Ok(Self { tokenizer: pretrained.tokenizer, parameters, encoder, marks, head })
     }
 
-    /// Fine-tunes on the negations of tokenized sentences, and returns the scores on `dev`.
-    pub fn train(
+    fn parameters(&self) -> &Parameters {
+        &self.parameters
+    }
+
+    fn train(
         &self,
-        train: &[Passage],
-        dev: &[Passage],
-        schedule: &Schedule,
-        seed: u64,
+        recipe: &TeacherRecipe,
+        places: &Places,
         checkpoint: &Path,
-    ) -> Result<Scores> {
-        let lesson = Lesson { teacher: self, train: self.gold_questions(train)?, dev };
-        fit("teacher", &lesson, schedule, seed, checkpoint)?;
-        self.score(dev)
+        _: &mut Workspace,
+    ) -> Result<()> {
+        let (train, dev) = (
+            places.corpora(&recipe.train, Unit::Bytes)?,
+            places.corpora(&recipe.dev, Unit::Bytes)?,
+        );
+        let lesson = Lesson { teacher: self, train: self.gold_questions(&train)?, dev: &dev };
+        fit("teacher", &lesson, &recipe.schedule, recipe.seed, checkpoint)
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        files::replace(path, |draft| {
-            Ok(candle_core::safetensors::save(&self.parameters.snapshot()?, draft)?)
-        })
+    fn report(&self, corpora: &[PathBuf], _: &mut Workspace) -> Result<String> {
+        Ok(self.score(&negscope_corpus::read_many(corpora, Unit::Bytes)?)?.to_string())
     }
 
-    pub fn load(&self, path: &Path) -> Result<()> {
-        self.parameters.restore(&candle_core::safetensors::load(path, &Device::Cpu)?)
+    fn label(&self, chosen: &[Chosen], _: &mut Workspace) -> Result<Vec<ScopeLabels>> {
+        let questions =
+            chosen.iter().map(|one| self.question(&one.text, &one.tokens, &one.negation.cue));
+        let answers = self.answer(&questions.collect::<Result<Vec<_>>>()?)?;
+        Ok(chosen
+            .iter()
+            .zip(answers)
+            .map(|(one, verdicts)| ScopeLabels::new(&one.negation, &verdicts))
+            .collect())
     }
+}
 
+impl ScopeTeacher {
     /// The *SEM measures with gold cues.
-    pub fn score(&self, passages: &[Passage]) -> Result<Scores> {
+    fn score(&self, passages: &[Passage]) -> Result<Scores> {
         let (questions, _): (Vec<_>, Vec<_>) = self.gold_questions(passages)?.into_iter().unzip();
         let mut answers = self.answer(&questions)?.into_iter();
         let mut scores = Scores::default();
@@ -135,41 +200,18 @@ impl Teacher {
         Ok(questions)
     }
 
-    pub fn question(&self, text: &str, tokens: &[Span], cue: &[Span]) -> Result<Question> {
-        // The sentence is typed out afresh, so that treebank tokens and raw text look the same.
-        let mut typed = String::new();
-        let mut pieces = Vec::new();
-        for token in tokens {
-            let word = &text[token.range()];
-            if !hugs_previous(word) && !typed.ends_with(['(', '-']) {
-                typed.push(' ');
-            }
-            let is_split = token.split_at_cue(cue).count() > 1;
-            for (piece, is_cue) in token.split_at_cue(cue) {
-                let start = typed.len();
-                typed.push_str(&plain_punctuation(&text[piece.range()]));
-                let mark = if is_split {
-                    Mark::WordWithAffix
-                } else if is_cue {
-                    Mark::Cue
-                } else {
-                    Mark::None
-                };
-                pieces.push((piece, Span::new(start, typed.len()), is_cue, mark));
-            }
-        }
-        let encoding = self.tokenizer.encode(typed, true).map_err(|error| anyhow!(error))?;
-        let mut question = Question {
-            ids: encoding.get_ids().to_vec(),
-            marks: vec![Mark::None; encoding.len()],
-            words: Vec::new(),
+    fn question(&self, text: &str, tokens: &[Span], cue: &[Span]) -> Result<Question> {
+        let pieces = || {
+            tokens
+                .iter()
+                .flat_map(|&token| token.split_at_cue(cue).map(move |piece| (token, piece)))
         };
-        for (piece, place, is_cue, mark) in pieces {
-            let offsets = encoding.get_offsets().iter().enumerate();
-            let subwords: Vec<usize> = offsets
-                .filter_map(|(at, &(start, end))| place.overlap(Span::new(start, end)).map(|_| at))
-                .collect();
-            if !matches!(mark, Mark::None) {
+        let words = pieces().map(|(token, (piece, _))| (piece, piece.start > token.start));
+        let Subwords { ids, of_word } = Subwords::new(&self.tokenizer, text, words)?;
+        let mut question = Question { marks: vec![Mark::None; ids.len()], ids, words: Vec::new() };
+        for ((token, (piece, is_cue)), subwords) in pieces().zip(of_word) {
+            if piece != token || is_cue {
+                let mark = if piece == token { Mark::Cue } else { Mark::WordWithAffix };
                 subwords.iter().for_each(|&at| question.marks[at] = mark);
             }
             if !is_cue && text[piece.range()].contains(char::is_alphanumeric) {
@@ -179,61 +221,41 @@ impl Teacher {
         Ok(question)
     }
 
-    pub fn answer(&self, questions: &[Question]) -> Result<Vec<Vec<Verdict>>> {
-        let lengths: Vec<usize> = questions.iter().map(|question| question.ids.len()).collect();
-        let mut answers: Vec<Vec<Verdict>> = questions.iter().map(|_| Vec::new()).collect();
-        for batch in batches_by_length((0..questions.len()).collect(), &lengths, 32) {
-            let logits = self
-                .logits(&batch.iter().map(|&at| &questions[at]).collect::<Vec<_>>(), None)?
-                .to_vec3::<f32>()?;
-            for (&at, logits) in batch.iter().zip(logits) {
-                let verdict = |&(word, subword): &(Span, usize)| Verdict {
-                    word,
-                    scope: sigmoid(logits[subword][0]),
-                    event: sigmoid(logits[subword][1]),
+    fn answer(&self, questions: &[Question]) -> Result<Vec<Vec<Verdict>>> {
+        in_batches(
+            questions,
+            |question| question.ids.len(),
+            |batch| {
+                let verdicts = |(question, logits): (&&Question, Vec<Vec<f32>>)| {
+                    let verdict = |&(word, subword): &(Span, usize)| Verdict {
+                        word,
+                        scope: sigmoid(logits[subword][0]),
+                        event: sigmoid(logits[subword][1]),
+                    };
+                    question.words.iter().map(verdict).collect()
                 };
-                answers[at] = questions[at].words.iter().map(verdict).collect();
-            }
-        }
-        Ok(answers)
+                Ok(batch.iter().zip(self.logits(batch, None)?.to_vec3()?).map(verdicts).collect())
+            },
+        )
     }
 
     /// Scope and event logits, `[batch, length, 2]`.
     fn logits(&self, batch: &[&Question], rng: Option<&mut Rng>) -> Result<Tensor> {
         let length = batch.iter().map(|question| question.ids.len()).max().unwrap_or(0);
-        let (mut ids, mut marks, mut padding) = (Vec::new(), Vec::new(), Vec::new());
-        for (question, at) in
-            batch.iter().flat_map(|question| (0..length).map(move |at| (question, at)))
-        {
-            ids.push(question.ids.get(at).copied().unwrap_or(0));
-            marks.push(question.marks.get(at).map_or(0, |&mark| mark as u32));
-            padding.push(if at < question.ids.len() { 0.0f32 } else { -1e4 });
-        }
-        let (device, training) = (&self.parameters.device, rng.is_some());
-        let added = self.marks.embedding(&Tensor::new(marks, device)?)?;
+        let marks = batch.iter().flat_map(|question| {
+            (0..length).map(|at| question.marks.get(at).map_or(0, |&mark| mark as u32))
+        });
+        let training = rng.is_some();
+        let added = self.marks.embedding(&Tensor::from_iter(marks, &self.parameters.device)?)?;
         let added = if training { added } else { added.detach() };
-        let ids = Tensor::from_vec(ids, (batch.len(), length), device)?;
-        let rows = self.encoder.encode(&ids, &added, &Tensor::new(padding, device)?, rng)?;
+        let ids: Vec<&[u32]> = batch.iter().map(|question| question.ids.as_slice()).collect();
+        let rows = self.encoder.encode(&ids, Some(&added), rng)?;
         Ok(self.head.linear(&rows, training)?.reshape((batch.len(), length, 2))?)
     }
 }
 
-fn hugs_previous(word: &str) -> bool {
-    let word = word.to_lowercase().replace('’', "'");
-    let is_clitic = ["n't", "'s", "'m", "'d", "'ll", "'re", "'ve"].contains(&word.as_str());
-    is_clitic || [",", ".", ";", ":", "?", "!", ")", "%", "-"].contains(&word.as_str())
-}
-
-fn plain_punctuation(word: &str) -> String {
-    match word {
-        "``" | "''" | "“" | "”" => "\"".to_owned(),
-        "—" | "–" => "--".to_owned(),
-        _ => word.replace(['’', '‘', '`'], "'"),
-    }
-}
-
 struct Lesson<'a> {
-    teacher: &'a Teacher,
+    teacher: &'a ScopeTeacher,
     train: Vec<(Question, &'a Negation)>,
     dev: &'a [Passage],
 }
