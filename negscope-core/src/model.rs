@@ -11,13 +11,14 @@ use crate::svr::Svr;
 use crate::tagger::Tagger;
 use crate::tags::TagStage;
 use crate::text::TextRules;
-use crate::{Error, Result, Workspace, cue};
+use crate::{Error, Result, Workspace, cue, skim};
 
 /// Everything that negscope knows of a language. It never changes, so any number of threads can share it.
 #[derive(Clone, Debug)]
 pub struct Model<'a> {
     pub(crate) text: TextRules<'a>,
     pub(crate) lexicon: Lexicon<'a>,
+    pub(crate) can_skim: bool,
     pub(crate) tags: Option<TagStage<'a>>,
     pub(crate) cues: Option<Tagger<'a>>,
     pub(crate) scopes: Option<ScopeStage<'a>>,
@@ -36,13 +37,12 @@ impl<'a> Model<'a> {
     /// The bytes are not a model, or are cut short, damaged, not valid or from a newer release.
     pub fn load(bytes: &'a [u8]) -> Result<Self> {
         let mut reader = Reader::open(bytes)?;
+        let text = reader.section(Section::Text, TextRules::read)?.ok_or(Error::InvalidModel("tokenizer"))?;
+        let lexicon = reader.section(Section::Lexicon, Lexicon::read)?.ok_or(Error::InvalidModel("lexicon"))?;
         let model = Self {
-            text: reader
-                .section(Section::Text, TextRules::read)?
-                .ok_or(Error::InvalidModel("tokenizer"))?,
-            lexicon: reader
-                .section(Section::Lexicon, Lexicon::read)?
-                .ok_or(Error::InvalidModel("lexicon"))?,
+            text,
+            can_skim: skim::suits(&lexicon),
+            lexicon,
             tags: reader.section(Section::Tags, TagStage::read)?,
             cues: reader.section(Section::Cues, |reader| Tagger::read(reader, cue::LABELS))?,
             scopes: reader.section(Section::Scopes, ScopeStage::read)?,

@@ -84,6 +84,7 @@ fn every_paraphrase_scores_below_every_error() {
         assert!(mismatch(a, b) >= 0.5 && mismatch(b, a) >= 0.5, "{a} | {b}");
     }
     assert_eq!(mismatch("The cat sat on the mat.", "Prices rose sharply in May."), 0.0);
+    assert_eq!(mismatch("The room was empty.", "The room was vacant."), 0.0);
 }
 
 #[test]

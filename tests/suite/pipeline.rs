@@ -196,6 +196,8 @@ fn skimming_loses_nothing() {
         "\n\n",
         "2. ",
         "well-known ",
+        "“so,” he said—_twice_! ",
+        "see: http://a-b.c/d ",
     ];
     with_workspace(&EN, |workspace| {
         for _ in 0..1500 {

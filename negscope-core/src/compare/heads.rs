@@ -121,6 +121,8 @@ impl Reader<'_> {
             ("choice" | "option" | "alternative", "but")
             | ("but" | "delay" | "worries", _)
             | ("long", "before") => true,
+            ("help", _) => matches!(before, "ca" | "can" | "could") && after_next.ends_with("ing"),
+            ("much", "later") | ("long", "after" | "ago") => is_not,
             ("time", _) => before == "in",
             ("agree", "more") => before == "could",
             ("wait", "to" | "for") => matches!(before, "ca" | "can"),
@@ -147,7 +149,7 @@ impl Reader<'_> {
                 let takes_clause = has_from || matches!(next, "to" | "that");
                 match () {
                     () if takes_clause => Force::Implied,
-                    () if takes_clause || next == "of" || next.ends_with("ing") => Force::Lexical,
+                    () if next == "of" || next.ends_with("ing") => Force::Lexical,
                     () => Force::Faint,
                 }
             }
@@ -175,7 +177,7 @@ impl Reader<'_> {
             let inner = *inner;
             match before.get_mut(..kept).and_then(<[Denial]>::last_mut) {
                 Some(outer) if outer.force() != Force::Cancelled && self.cancels(outer, &inner) => {
-                    outer.may_stand_alone = (inner.force() == Force::Lexical).into();
+                    outer.may_stand_alone = matches!(inner.force(), Force::Lexical | Force::Faint).into();
                     (outer.cue.end, outer.head, outer.force) =
                         (inner.cue.end, NOWHERE, Force::Cancelled as usize);
                 }

@@ -24,7 +24,7 @@ mod source;
 mod vocabulary;
 
 pub use pieces::{MAX_JOINED_BYTES, token_positions};
-use profile::{Denial, Profile};
+use profile::{Denial, Force, Profile};
 pub use profile::{MAX_NEGATIONS, MAX_TOKENS};
 pub use source::{Features, Tally};
 
@@ -137,6 +137,9 @@ impl Reference<'_, '_> {
             found.find_heads(workspace, *dictionary, found_text)?;
             pairing::begin(wanted, found);
             pairing::begin(found, wanted);
+        }
+        // A faint cue, such as `empty`, counts only where it may stand for a real negation.
+        if wanted.denials().iter().chain(found.denials()).any(|denial| denial.force() != Force::Faint) {
             pairing::by_head(wanted, found);
             find_scopes(workspace, wanted, wanted_text, found)?;
             find_scopes(workspace, found, found_text, wanted)?;

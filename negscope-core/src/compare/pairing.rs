@@ -140,7 +140,7 @@ pub(super) fn by_scope<'a>(reference: &mut Profile<'a>, hypothesis: &mut Profile
             is_raised && !(a_escapes && b_escapes) || !a_escapes && !b_escapes && !both_escape;
         have_same_reach && stands(a) && stands(b) && !are_crossed(own, a, other, b)
     };
-    // Those that share a word go first, so that a faint one cannot take a plain one's partner.
+    // The closest kinds of match go first, so that a faint negation cannot take a plain one's partner.
     let overlap = |own: &Profile, a: &Denial, other: &Profile, b: &Denial| {
         (a.echo != NOWHERE || b.echo != NOWHERE) && agree(own, a, other, b)
     };
@@ -152,8 +152,12 @@ pub(super) fn by_scope<'a>(reference: &mut Profile<'a>, hypothesis: &mut Profile
         (NOWHERE, _) | (_, NOWHERE) => REWORDED,
         _ => 0.0,
     };
-    pair(reference, hypothesis, overlap, severity);
+    let overlap_as_peers = |own: &Profile, a: &Denial, other: &Profile, b: &Denial| {
+        (a.force() == Force::Faint) == (b.force() == Force::Faint) && overlap(own, a, other, b)
+    };
+    pair(reference, hypothesis, overlap_as_peers, severity);
     pair(reference, hypothesis, alike, severity);
+    pair(reference, hypothesis, overlap, severity);
     pair(reference, hypothesis, agree, severity);
 }
 

@@ -35,6 +35,13 @@ pub(crate) trait Simd: Copy {
     /// Adds to each row's sum its weights times `inputs`, each of which is below 128.
     fn multiply_add(self, sums: &mut Self::Sums, weights: &Tile, inputs: [u8; DEPTH]);
     fn unpack(self, sums: Self::Sums) -> [i32; LANES];
+
+    /// The top bit of each byte. Without an instruction for it, a multiply gathers eight.
+    #[inline(always)]
+    fn top_bits(self, bytes: [u8; 64]) -> u64 {
+        let gather = |eight: &[u8; 8]| (u64::from_le_bytes(*eight) & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56;
+        bytes.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
+    }
 }
 
 /// Work that is written once and compiled for every instruction set. `run` and all that it calls

@@ -64,6 +64,13 @@ impl Simd for Avx2 {
     fn unpack(self, sums: Self::Sums) -> [i32; LANES] {
         cast(sums)
     }
+
+    #[inline(always)]
+    fn top_bits(self, bytes: [u8; 64]) -> u64 {
+        let [low, high]: [__m256i; 2] = cast(bytes);
+        // SAFETY: `self` proves AVX2, and the intrinsic touches no memory.
+        cast(unsafe { [_mm256_movemask_epi8(low), _mm256_movemask_epi8(high)] })
+    }
 }
 
 impl Simd for AvxVnni {
@@ -88,6 +95,12 @@ impl Simd for AvxVnni {
     #[inline(always)]
     fn unpack(self, sums: Self::Sums) -> [i32; LANES] {
         cast(sums)
+    }
+
+    #[inline(always)]
+    fn top_bits(self, bytes: [u8; 64]) -> u64 {
+        // This set includes that one.
+        Avx2(()).top_bits(bytes)
     }
 }
 
@@ -115,5 +128,11 @@ impl Simd for Avx512Vnni {
     #[inline(always)]
     fn unpack(self, sums: Self::Sums) -> [i32; LANES] {
         cast(sums)
+    }
+
+    #[inline(always)]
+    fn top_bits(self, bytes: [u8; 64]) -> u64 {
+        // SAFETY: `self` proves AVX-512 BW, and the intrinsic touches no memory.
+        unsafe { _mm512_movepi8_mask(cast(bytes)) }
     }
 }
