@@ -45,6 +45,11 @@ impl Feature {
             // Marks have several spellings, which only their key evens out.
             Self::Prefix | Self::Suffix if token.is_punctuation() => return token.key,
             Self::Prefix => return Key::of_folded(folded(word).map(|(_, c)| c).take(AFFIX_LENGTH)),
+            Self::Suffix if word.is_ascii() => {
+                let mut backward = [0; AFFIX_LENGTH];
+                backward.iter_mut().zip(word.iter().rev()).for_each(|(slot, &byte)| *slot = byte);
+                return Key::of(backward);
+            }
             Self::Suffix => {
                 return Key::of_folded(
                     chars_backward(word).filter_map(|(_, c)| fold(c)).take(AFFIX_LENGTH),

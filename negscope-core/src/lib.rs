@@ -94,7 +94,7 @@ pub use key::Key;
 pub use label::{Label, Labelled};
 pub use lexicon::{Classes, CueClass};
 pub use model::Model;
-pub use nn::Logits;
+pub use nn::{Logits, MAX_BATCH};
 pub use offsets::{Offsets, Unit, UnknownUnit};
 pub use pipeline::{Negation, Negations, Options};
 pub use segment::Cursor;

@@ -37,8 +37,12 @@ impl<'a> Model<'a> {
     /// The bytes are not a model, or are cut short, damaged, not valid or from a newer release.
     pub fn load(bytes: &'a [u8]) -> Result<Self> {
         let mut reader = Reader::open(bytes)?;
-        let text = reader.section(Section::Text, TextRules::read)?.ok_or(Error::InvalidModel("tokenizer"))?;
-        let lexicon = reader.section(Section::Lexicon, Lexicon::read)?.ok_or(Error::InvalidModel("lexicon"))?;
+        let text = reader
+            .section(Section::Text, TextRules::read)?
+            .ok_or(Error::InvalidModel("tokenizer"))?;
+        let lexicon = reader
+            .section(Section::Lexicon, Lexicon::read)?
+            .ok_or(Error::InvalidModel("lexicon"))?;
         let model = Self {
             text,
             can_skim: skim::suits(&lexicon),

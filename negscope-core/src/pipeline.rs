@@ -4,6 +4,7 @@ use heapless::Vec;
 
 use crate::cue::Cue;
 use crate::interpret::Reading;
+use crate::nn::MAX_BATCH;
 use crate::scope::{Reach, ScopeStage};
 use crate::segment::{Cursor, Source};
 use crate::slices::Lenient;
@@ -60,8 +61,28 @@ pub struct Negations<'w, 'a> {
     source: Source<'w>,
     options: Options,
     scopes: Option<&'a ScopeStage<'a>>,
+    /// Where the search for cues stands.
     cursor: Cursor,
-    cue: Vec<Span, 2>,
+    /// The byte that the workspace's segment starts at.
+    loaded: usize,
+    /// Interpreting has put an earlier segment in the place of the search's.
+    is_displaced: bool,
+    /// Negations are found ahead, since a network is faster on several at once.
+    batch: Vec<Found, MAX_BATCH>,
+    /// How many of the batch have been given out.
+    given: usize,
+}
+
+/// A negation in the batch.
+struct Found {
+    /// Where a search would find it next.
+    cursor: Cursor,
+    /// Where its segment starts.
+    context: usize,
+    cue: Cue,
+    is_affix: bool,
+    sentence: Span,
+    reach: Reach,
 }
 
 impl<'w, 'a> Negations<'w, 'a> {
@@ -72,7 +93,17 @@ impl<'w, 'a> Negations<'w, 'a> {
         cursor: Cursor,
     ) -> Result<Self> {
         let scopes = if options.cues_only { None } else { Some(workspace.scope_stage()?) };
-        let mut negations = Self { workspace, source, options, scopes, cursor, cue: Vec::new() };
+        let mut negations = Self {
+            workspace,
+            source,
+            options,
+            scopes,
+            cursor,
+            loaded: 0,
+            is_displaced: false,
+            batch: Vec::new(),
+            given: 0,
+        };
         negations.read_segment();
         Ok(negations)
     }
@@ -80,26 +111,19 @@ impl<'w, 'a> Negations<'w, 'a> {
     /// The next negation, or `None` at the end of the text.
     #[expect(clippy::should_implement_trait, reason = "the item borrows from the iterator")]
     pub fn next(&mut self) -> Option<Negation<'_>> {
-        self.cue.clear();
-        let Cue { candidate, confidence } = self.next_cue()?;
-        let sentence = self.workspace.segment.span();
-        self.cue = candidate.spans;
-        let is_affix = self.workspace.segment.splits(candidate.opening.start, &self.cue);
-        let reach = match self.scopes {
-            Some(stage) => {
-                self.workspace.reach(stage, self.source.text(), candidate.opening.start, &self.cue)
-            }
-            None => Reach { confidence: 1.0, ..Reach::default() },
-        };
-        let confidence = confidence * reach.confidence;
+        if self.given >= self.batch.len() {
+            self.find_batch();
+        }
+        let Found { cue, is_affix, sentence, reach, .. } = self.batch.get(self.given)?;
+        self.given += 1;
         Some(Negation {
-            class: candidate.class,
-            cue: &self.cue,
-            is_affix,
-            scope: reach.scope,
-            event: reach.event,
-            confidence,
-            sentence,
+            class: cue.candidate.class,
+            cue: &cue.candidate.spans,
+            is_affix: *is_affix,
+            scope: self.workspace.scopes.spans(&reach.scope),
+            event: self.workspace.scopes.spans(&reach.event),
+            confidence: cue.confidence * reach.confidence,
+            sentence: *sentence,
         })
     }
 
@@ -111,12 +135,61 @@ impl<'w, 'a> Negations<'w, 'a> {
     /// The model cannot interpret, or [`Error::OutputTooSmall`](crate::Error::OutputTooSmall) says
     /// how many bytes `buffer` needs. The call can then be repeated.
     pub fn interpret<'b>(&mut self, buffer: &'b mut [u8]) -> Result<Option<Reading<'b>>> {
-        self.workspace.interpret_cue(self.source.text(), &self.cue, buffer)
+        let found = self.batch.get(self.given.wrapping_sub(1));
+        if let Some(&Found { context, .. }) = found.filter(|found| found.context != self.loaded) {
+            self.workspace.segment.fill(&self.workspace.model.text, self.source, context);
+            (self.loaded, self.is_displaced) = (context, true);
+        }
+        let cue = found.map_or(&[][..], |found| &found.cue.candidate.spans);
+        self.workspace.interpret_cue(self.source.text(), cue, buffer)
     }
 
     /// Where [`Workspace::resume`] would go on with the negation that [`Self::next`] gives next.
     pub fn cursor(&self) -> Cursor {
-        self.cursor
+        self.batch.get(self.given).map_or(self.cursor, |found| found.cursor)
+    }
+
+    /// Batches start small and grow, so a caller who stops early has wasted little.
+    fn find_batch(&mut self) {
+        let most = self.scopes.map_or(1, |stage| stage.tagger.network.batch());
+        let (size, text) = ((4 * self.batch.len()).clamp(1, most.max(1)), self.source.text());
+        self.given = 0;
+        self.batch.clear();
+        self.workspace.scopes.clear();
+        if self.is_displaced {
+            self.read_segment();
+        }
+        while self.batch.len() < size
+            && self.workspace.scopes.has_room(self.workspace.model.text.reach())
+        {
+            let cursor = self.cursor;
+            let Some(cue) = self.next_cue() else { break };
+            let (at, spans) = (cue.candidate.opening.start, &cue.candidate.spans);
+            if let Some(stage) = self.scopes {
+                self.workspace.add_window(stage, text, at, spans);
+            }
+            let segment = &self.workspace.segment;
+            let (is_affix, sentence) = (segment.splits(at, spans), segment.span());
+            self.batch
+                .push(Found {
+                    cursor,
+                    context: self.loaded,
+                    cue,
+                    is_affix,
+                    sentence,
+                    reach: Reach::UNASKED,
+                })
+                .ok();
+        }
+        if let Some(stage) = self.scopes.filter(|_| !self.batch.is_empty()) {
+            let (Workspace { scopes, engine, .. }, mut batch) =
+                (&mut *self.workspace, self.batch.iter_mut());
+            scopes.resolve(stage, text, engine, |reach| {
+                if let Some(found) = batch.next() {
+                    found.reach = reach;
+                }
+            });
+        }
     }
 
     fn next_cue(&mut self) -> Option<Cue> {
@@ -155,5 +228,6 @@ impl<'w, 'a> Negations<'w, 'a> {
         }
         segment.fill(&model.text, self.source, self.cursor.context);
         cues.restart(segment.tokens().len());
+        (self.loaded, self.is_displaced) = (self.cursor.context, false);
     }
 }

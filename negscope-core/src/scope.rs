@@ -1,11 +1,15 @@
 //! How far a cue reaches, and which event it negates.
 
+use core::ops::Range;
+
+use heapless::Vec;
 use serde::{Deserialize, Serialize};
 
 use crate::arena::Arena;
 use crate::error::check;
 use crate::format::Reader;
 use crate::nn::activation::probability;
+use crate::nn::{Logits, MAX_BATCH};
 use crate::slices::Lenient;
 use crate::tagger::{Engine, Tagger};
 use crate::text::{Shape, Token};
@@ -81,18 +85,24 @@ pub fn is_decided(token: &Token) -> bool {
     token.distance != 0 && !token.is_punctuation()
 }
 
-/// The spans that the network found for one cue.
-#[derive(Default)]
-pub(crate) struct Reach<'a> {
-    pub scope: &'a [Span],
-    pub event: &'a [Span],
+/// What the network found for one cue. The ranges are of [`ScopeFinder::spans`].
+#[derive(Clone)]
+pub(crate) struct Reach {
+    pub scope: Range<usize>,
+    pub event: Range<usize>,
     /// The probability of the least certain word's label.
     pub confidence: f32,
 }
 
-/// The buffers for resolving one cue.
+impl Reach {
+    pub const UNASKED: Self = Self { scope: 0..0, event: 0..0, confidence: 1.0 };
+}
+
+/// The buffers for resolving a batch of cues.
 pub(crate) struct ScopeFinder<'a> {
-    window: &'a mut [Token],
+    /// Each cue's window, one after another.
+    windows: &'a mut [Token],
+    lengths: Vec<usize, MAX_BATCH>,
     labels: &'a mut [u8],
     spans: &'a mut [Span],
 }
@@ -104,14 +114,36 @@ impl<'a> ScopeFinder<'a> {
         2 * reach + 1 + 4
     }
 
-    pub fn carve(arena: &mut Arena<'a>, reach: usize) -> Self {
-        let size = Self::window_size(reach);
-        // Spans of one kind never touch, so a scope and an event together have no more than this.
-        Self { window: arena.take(size), labels: arena.take(size), spans: arena.take(size + 1) }
+    /// The most tokens in a batch. Few windows are anywhere near their full size.
+    pub fn batch_size(reach: usize) -> usize {
+        MAX_BATCH.min(4) * Self::window_size(reach)
     }
 
-    /// Lays out what the network sees: the tokens within `reach` of token `at`, where the cue opens,
-    /// with affixes split off and every token told its distance from the cue.
+    pub fn carve(arena: &mut Arena<'a>, reach: usize) -> Self {
+        Self {
+            windows: arena.take(Self::batch_size(reach)),
+            lengths: Vec::new(),
+            labels: arena.take(Self::window_size(reach)),
+            // Spans of one kind never touch, so a scope and an event together have at most one more
+            // than their window has tokens.
+            spans: arena.take(Self::batch_size(reach) + MAX_BATCH),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.lengths.clear();
+    }
+
+    /// Whether the batch has room for one more window, whatever its size.
+    pub fn has_room(&self, reach: usize) -> bool {
+        self.lengths.iter().sum::<usize>() + Self::window_size(reach) <= self.windows.len()
+    }
+
+    pub fn spans(&self, range: &Range<usize>) -> &[Span] {
+        self.spans.part(range.clone())
+    }
+
+    /// Starts a new batch with [`Self::add_window`].
     pub fn window(
         &mut self,
         text: &[u8],
@@ -120,12 +152,28 @@ impl<'a> ScopeFinder<'a> {
         cue: &[Span],
         reach: usize,
     ) -> &[Token] {
+        self.clear();
+        self.add_window(text, tokens, at, cue, reach)
+    }
+
+    /// Lays out what the network sees: the tokens within `reach` of token `at`, where the cue opens,
+    /// with affixes split off and every token told its distance from the cue.
+    pub fn add_window(
+        &mut self,
+        text: &[u8],
+        tokens: &[Token],
+        at: usize,
+        cue: &[Span],
+        reach: usize,
+    ) -> &[Token] {
+        let start = self.lengths.iter().sum();
+        let window = self.windows.part_mut(start..start + Self::window_size(reach));
         let near = tokens.part(at.saturating_sub(reach)..tokens.len().min(at + reach + 1));
         let pieces = near
             .iter()
             .flat_map(|token| token.span.split_at_cue(cue).map(move |piece| (token, piece)));
         let (mut count, mut first_in_cue, mut last_in_cue) = (0, None, 0);
-        for (slot, (token, (span, in_cue))) in self.window.iter_mut().zip(pieces) {
+        for (slot, (token, (span, in_cue))) in window.iter_mut().zip(pieces) {
             *slot = *token;
             if span != token.span {
                 *slot = Token::new(span, Key::of(text.part(span.range())), Shape::Piece);
@@ -138,39 +186,62 @@ impl<'a> ScopeFinder<'a> {
             count += 1;
         }
         for (before, token) in
-            (1..).zip(self.window.part_mut(..first_in_cue.unwrap_or(0)).iter_mut().rev())
+            (1..).zip(window.part_mut(..first_in_cue.unwrap_or(0)).iter_mut().rev())
         {
             token.distance = -before;
         }
-        self.window.part(..count)
+        self.lengths.push(count).ok();
+        window.part(..count)
     }
 
-    /// Resolves the cue of the last [`Self::window`], which had `count` tokens.
+    /// Resolves the cue of each window in the batch.
     pub fn resolve(
         &mut self,
         stage: &ScopeStage,
         text: &[u8],
-        count: usize,
         engine: &mut Engine,
-    ) -> Reach<'_> {
-        let (window, inside) = (self.window.part(..count), self.labels.part_mut(..count));
-        let logits = stage.tagger.run(text, window, engine);
-        stage.decoding.label(
+        mut each: impl FnMut(Reach),
+    ) {
+        let logits = stage.tagger.run_batch(text, self.windows, &self.lengths, engine);
+        let (mut start, mut spans) = (0, 0);
+        for &length in &self.lengths {
+            let (window, logits) =
+                (self.windows.part(start..start + length), logits.of(start..start + length));
+            let reach = stage.decoding.reach(
+                window,
+                logits,
+                self.labels.part_mut(..length),
+                self.spans,
+                spans,
+            );
+            (start, spans) = (start + length, reach.event.end);
+            each(reach);
+        }
+    }
+}
+
+impl Decoding {
+    /// Decodes one window, and writes its spans from `spans[first]` on.
+    fn reach(
+        &self,
+        window: &[Token],
+        logits: Logits,
+        inside: &mut [u8],
+        spans: &mut [Span],
+        first: usize,
+    ) -> Reach {
+        let decided = || {
             window
                 .iter()
                 .zip(logits.iter())
-                .map(|(token, logits)| is_decided(token).then_some(logits)),
-            inside,
-        );
+                .map(|(token, logits)| is_decided(token).then_some(logits))
+        };
+        self.label(decided(), inside);
 
         let (mut weakest, mut likeliest_event) =
-            (f32::MAX, stage.decoding.event_threshold.unwrap_or(f32::MAX));
-        for ((_, logits), &inside) in window
-            .iter()
-            .zip(logits.iter())
-            .zip(&*inside)
-            .filter(|((token, _), _)| is_decided(token))
-        {
+            (f32::MAX, self.event_threshold.unwrap_or(f32::MAX));
+        for (logits, &inside) in decided().zip(&*inside) {
+            let Some(logits) = logits else { continue };
             weakest =
                 weakest.min(if inside == 1 { logits.item(INSIDE) } else { -logits.item(INSIDE) });
             if inside == 1 {
@@ -178,19 +249,15 @@ impl<'a> ScopeFinder<'a> {
             }
         }
         // The likeliest word needs only to pass the threshold; any other must be likelier than not.
-        let event_floor = if stage.decoding.event_threshold.is_some() {
-            likeliest_event.min(0.0)
-        } else {
-            f32::MAX
-        };
-        let scope = join(window, inside.iter().map(|&inside| inside == 1), self.spans);
-        let (scope, free) = self.spans.split_at_mut_checked(scope).unwrap_or_default();
-        let in_event = inside
-            .iter()
+        let event_floor = self.event_threshold.map_or(f32::MAX, |_| likeliest_event.min(0.0));
+        let in_scope = inside.iter().map(|&inside| inside == 1);
+        let in_event = in_scope
+            .clone()
             .zip(logits.iter())
-            .map(|(&inside, logits)| inside == 1 && logits.item(EVENT) >= event_floor);
-        let event = join(window, in_event, free);
-        Reach { scope, event: free.part(..event), confidence: probability(weakest) }
+            .map(|(inside, logits)| inside && logits.item(EVENT) >= event_floor);
+        let scope = first..first + join(window, in_scope, spans.part_mut(first..));
+        let event = scope.end..scope.end + join(window, in_event, spans.part_mut(scope.end..));
+        Reach { scope, event, confidence: probability(weakest) }
     }
 }
 

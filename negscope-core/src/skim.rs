@@ -14,18 +14,29 @@ const INERT_MARKS: [u8; 10] = *b",;:!\"()-_*";
 
 /// Whether no entry opens with a mark that skimming passes over.
 pub(crate) fn suits(lexicon: &Lexicon) -> bool {
-    let mut marks = INERT_MARKS.map(|mark| Key::of([mark])).into_iter().chain([".", "—"].map(Key::of));
+    let mut marks =
+        INERT_MARKS.map(|mark| Key::of([mark])).into_iter().chain([".", "—"].map(Key::of));
     marks.all(|mark| lexicon.by_first_word.index.find(mark).is_none())
 }
 
 /// From the sentence that starts at `from`, the start of a sentence at or before the next candidate
 /// of one of `classes`; or the end of the text.
-pub(crate) fn next_sentence(model: &Model, kernel: Kernel, text: &[u8], from: usize, classes: Classes) -> usize {
+pub(crate) fn next_sentence(
+    model: &Model,
+    kernel: Kernel,
+    text: &[u8],
+    from: usize,
+    classes: Classes,
+) -> usize {
     if !model.can_skim {
         return from;
     }
     let (lexer, mut found) = (Lexer { rules: model.text, text }, None);
-    kernel.run(Skim { reader: Reader { lexicon: &model.lexicon, lexer, classes }, from, found: &mut found });
+    kernel.run(Skim {
+        reader: Reader { lexicon: &model.lexicon, lexer, classes },
+        from,
+        found: &mut found,
+    });
     found.map_or(text.len().max(from), |candidate| sentence_start(lexer, from, candidate))
 }
 
@@ -44,7 +55,9 @@ impl Reader<'_> {
         let Self { lexicon, lexer, classes } = self;
         while let Some(Token { span, key, .. }) = lexer.token_from(at) {
             let word = lexer.text.get(span.range()).unwrap_or_default();
-            if lexicon.may_open(key, word) && lexicon.may_hold(key, word, || lexer.token_from(span.end), *classes) {
+            if lexicon.may_open(key, word)
+                && lexicon.may_hold(key, word, || lexer.token_from(span.end), *classes)
+            {
                 return ControlFlow::Break(Some(span.start));
             }
             at = span.end;
@@ -82,7 +95,8 @@ impl Reader<'_> {
     fn skim_block(&self, simd: impl Simd, at: usize) -> ControlFlow<Option<usize>, usize> {
         let Self { lexicon, lexer, .. } = self;
         // The eight bytes after a block let its last word be read whole.
-        let Some(bytes) = lexer.text.get(at..).and_then(<[u8]>::first_chunk::<{ BLOCK + 8 }>) else {
+        let Some(bytes) = lexer.text.get(at..).and_then(<[u8]>::first_chunk::<{ BLOCK + 8 }>)
+        else {
             return self.read(at, at);
         };
         let letters = mask(simd, bytes, |byte| byte.is_ascii_alphabetic());
@@ -97,13 +111,16 @@ impl Reader<'_> {
         let stops = mask(simd, bytes, |byte| byte == b'.') & inert >> 1;
         // A word that runs into any other byte, or into the next block, is left for later.
         let plain = (letters | inert | stops).trailing_ones();
-        let settled = u64::BITS - (inert & u64::MAX.unbounded_shr(u64::BITS - plain)).leading_zeros();
+        let settled =
+            u64::BITS - (inert & u64::MAX.unbounded_shr(u64::BITS - plain)).leading_zeros();
         let letters = letters & u64::MAX.unbounded_shr(u64::BITS - settled);
         let (mut starts, mut ends) = (letters & !(letters << 1), !letters & letters << 1);
         let mut suspects = 0;
         while starts != 0 {
-            let (start, end) = (starts.trailing_zeros() as usize, ends.trailing_zeros() as usize % BLOCK);
-            let may_open = |end| lexicon.by_first_word.index.may_have(Key::of_letters(bytes, start, end));
+            let (start, end) =
+                (starts.trailing_zeros() as usize, ends.trailing_zeros() as usize % BLOCK);
+            let may_open =
+                |end| lexicon.by_first_word.index.may_have(Key::of_letters(bytes, start, end));
             // A full stop may be an abbreviation's own.
             let is_suspect = may_open(end)
                 | lexicon.patterns.may_match(bytes.get(start..end).unwrap_or_default())
@@ -113,7 +130,10 @@ impl Reader<'_> {
         }
         while suspects != 0 {
             let start = suspects.trailing_zeros();
-            self.read(at + start as usize, at + (start + (letters >> start).trailing_ones()) as usize)?;
+            self.read(
+                at + start as usize,
+                at + (start + (letters >> start).trailing_ones()) as usize,
+            )?;
             suspects &= suspects - 1;
         }
         let next = at + settled as usize;
@@ -126,7 +146,10 @@ impl Reader<'_> {
 #[inline(always)]
 fn mask(simd: impl Simd, block: &[u8; BLOCK + 8], test: impl Fn(u8) -> bool) -> u64 {
     let mut flags = [0; BLOCK];
-    flags.iter_mut().zip(block).for_each(|(flag, &byte)| *flag = if test(byte) { u8::MAX } else { 0 });
+    flags
+        .iter_mut()
+        .zip(block)
+        .for_each(|(flag, &byte)| *flag = if test(byte) { u8::MAX } else { 0 });
     simd.top_bits(flags)
 }
 

@@ -39,10 +39,21 @@ impl<'a> Tagger<'a> {
     }
 
     pub fn run<'e>(&self, text: &[u8], tokens: &[Token], engine: &'e mut Engine) -> Logits<'e> {
+        self.run_batch(text, tokens, &[tokens.len()], engine)
+    }
+
+    /// Runs on sentences of some lengths, whose tokens lie one after another.
+    pub fn run_batch<'e>(
+        &self,
+        text: &[u8],
+        tokens: &[Token],
+        lengths: &[usize],
+        engine: &'e mut Engine,
+    ) -> Logits<'e> {
         let row = |token: usize, input: usize| {
             let Some((feature, values)) = self.inputs.get(input) else { return 0 };
             values.find(feature.of(text, &tokens.item(token))).map_or(0, |at| at as u32 + 1)
         };
-        self.network.run(engine.kernel, tokens.len(), row, &mut engine.scratch)
+        self.network.run(engine.kernel, lengths, row, &mut engine.scratch)
     }
 }

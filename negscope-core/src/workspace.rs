@@ -53,9 +53,11 @@ impl<'a> Workspace<'a> {
         for tagger in model.tags.iter().map(|tags| &tags.tagger).chain(&model.cues) {
             scratch.fit(&tagger.network, Segment::capacity(reach));
         }
-        let roles = model.roles.iter().map(|roles| &roles.tagger);
-        for tagger in model.scopes.iter().map(|scopes| &scopes.tagger).chain(roles) {
-            scratch.fit(&tagger.network, ScopeFinder::window_size(reach));
+        if let Some(scopes) = &model.scopes {
+            scratch.fit(&scopes.tagger.network, ScopeFinder::batch_size(reach));
+        }
+        if let Some(roles) = &model.roles {
+            scratch.fit(&roles.tagger.network, ScopeFinder::window_size(reach));
         }
         // A stage that the model lacks takes no memory.
         let tokens_if = |is_there: bool| if is_there { Segment::capacity(reach) } else { 0 };
@@ -152,14 +154,17 @@ impl<'a> Workspace<'a> {
         let stage = self.scope_stage()?;
         let at = self.fill_around(sentence, cue)?;
         let (span, is_affix) = (self.segment.span(), self.segment.splits(at, cue));
-        let Reach { scope, event, confidence } = self.reach(stage, sentence.text, at, cue);
+        let mut reach = Reach::UNASKED;
+        self.scopes.clear();
+        self.add_window(stage, sentence.text, at, cue);
+        self.scopes.resolve(stage, sentence.text, &mut self.engine, |found| reach = found);
         Ok(Negation {
             class: CueClass::Negation,
             cue,
             is_affix,
-            scope,
-            event,
-            confidence,
+            scope: self.scopes.spans(&reach.scope),
+            event: self.scopes.spans(&reach.event),
+            confidence: reach.confidence,
             sentence: span,
         })
     }
@@ -206,42 +211,38 @@ impl<'a> Workspace<'a> {
         ))
     }
 
-    /// Runs the scope network alone, for timing it or checking it against a trainer. `rows` holds a
-    /// table row for each input of each token; tokens past the model's window are left out.
+    /// Runs the scope network alone, for timing it or checking it against a trainer. `lengths` are
+    /// the sentences', and `rows` holds a table row for each input of each of their tokens.
     ///
     /// # Errors
     ///
-    /// The model has no scope network.
-    pub fn scope_logits(&mut self, rows: &[u32]) -> Result<Logits<'_>> {
+    /// The model has no scope network, or it cannot take so many sentences or tokens at once.
+    pub fn scope_logits(&mut self, rows: &[u32], lengths: &[usize]) -> Result<Logits<'_>> {
         let network = &self.scope_stage()?.tagger.network;
-        let inputs = network.embeddings.len();
-        let tokens = (rows.len() / inputs).min(ScopeFinder::window_size(self.model.text.reach()));
-        Ok(network.run(
-            self.engine.kernel,
-            tokens,
-            |token, input| rows.item(token * inputs + input),
-            &mut self.engine.scratch,
-        ))
+        let tokens = lengths.iter().fold(0usize, |sum, &length| sum.saturating_add(length));
+        for (what, count, limit) in [
+            ("sentences in a batch", lengths.len(), network.batch()),
+            ("tokens in a batch", tokens, ScopeFinder::batch_size(self.model.text.reach())),
+        ] {
+            if count > limit {
+                return Err(Error::PastLimit { what, limit });
+            }
+        }
+        let row =
+            |token, input| rows.get(token * network.embeddings.len() + input).copied().unwrap_or(0);
+        Ok(network.run(self.engine.kernel, lengths, row, &mut self.engine.scratch))
     }
 
     pub(crate) fn scope_stage(&self) -> Result<&'a ScopeStage<'a>> {
         self.model.scopes.as_ref().ok_or(Error::MissingStage("scope"))
     }
 
-    /// Resolves the cue that opens at token `at` of the segment.
-    pub(crate) fn reach(
-        &mut self,
-        stage: &ScopeStage,
-        text: &[u8],
-        at: usize,
-        cue: &[Span],
-    ) -> Reach<'_> {
+    /// Adds to the batch the cue that opens at token `at` of the segment.
+    pub(crate) fn add_window(&mut self, stage: &ScopeStage, text: &[u8], at: usize, cue: &[Span]) {
         if stage.tagger.needs_tags() {
             self.add_tags(text);
         }
-        let count =
-            self.scopes.window(text, self.segment.tokens(), at, cue, self.model.text.reach()).len();
-        self.scopes.resolve(stage, text, count, &mut self.engine)
+        self.scopes.add_window(text, self.segment.tokens(), at, cue, self.model.text.reach());
     }
 
     pub(crate) fn add_tags(&mut self, text: &[u8]) {

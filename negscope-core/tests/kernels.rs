@@ -4,13 +4,13 @@ use fastrand::Rng;
 use negscope_core::build::{LayerShape, ModelDraft};
 use negscope_core::{Kernel, Model, Workspace};
 
-fn assert_kernels_agree(model: &Model, rows: &[u32]) {
+fn assert_kernels_agree(model: &Model, rows: &[u32], lengths: &[usize]) {
     let bits = |kernel| -> Vec<u32> {
         let mut memory = vec![0xA5; model.workspace_size()];
         let mut workspace = Workspace::new(model, &mut memory).unwrap();
         workspace.set_kernel(kernel);
         workspace
-            .scope_logits(rows)
+            .scope_logits(rows, lengths)
             .unwrap()
             .iter()
             .flatten()
@@ -38,7 +38,12 @@ fn on_awkward_sizes() {
                 assert_kernels_agree(
                     &model,
                     &(0..tokens).map(|_| rng.u32(..20)).collect::<Vec<_>>(),
+                    &[tokens],
                 );
+            }
+            if !layers.contains(&window) {
+                let rows: Vec<u32> = (0..100).map(|_| rng.u32(..20)).collect();
+                assert_kernels_agree(&model, &rows, &[1, 30, 0, 2, 9, 9, 26, 3]);
             }
         }
     }
@@ -49,7 +54,7 @@ fn on_awkward_sizes() {
 fn on_extreme_values() {
     for extreme in [0.0, 1.0] {
         let bytes = ModelDraft::with_random_scopes(2, 300, &[], || extreme).to_bytes().unwrap();
-        assert_kernels_agree(&Model::load(&bytes).unwrap(), &[0, 1, 1, 0, 1]);
+        assert_kernels_agree(&Model::load(&bytes).unwrap(), &[0, 1, 1, 0, 1], &[5]);
     }
 }
 
@@ -58,6 +63,7 @@ fn on_the_built_in_model() {
     assert_kernels_agree(
         &Model::load(negscope_models::EN).unwrap(),
         &(0..240).map(|row| row % 13).collect::<Vec<_>>(),
+        &[20, 5, 8, 3, 12],
     );
 }
 

@@ -41,7 +41,8 @@ pub fn decoder(reader: impl Read, encoding: Option<&'static Encoding>) -> impl R
 /// UTF-16 without its mark would otherwise pass for text with no words in it.
 pub fn utf8(bytes: &[u8]) -> std::result::Result<&str, usize> {
     let lines_before = |at: usize| bytes[..at].iter().filter(|&&byte| byte == b'\n').count();
-    let text = str::from_utf8(bytes).map_err(|error| lines_before(error.valid_up_to()))?;
+    let text =
+        simdutf8::compat::from_utf8(bytes).map_err(|error| lines_before(error.valid_up_to()))?;
     memchr::memchr(0, bytes).map_or(Ok(text), |at| Err(lines_before(at)))
 }
 

@@ -44,7 +44,12 @@ fn networks(criterion: &mut Criterion) {
         with_workspace(&file, |workspace| {
             let mut sum_of_logits = |kernel| {
                 workspace.set_kernel(kernel);
-                workspace.scope_logits(black_box(&rows)).unwrap().iter().flatten().sum::<f32>()
+                workspace
+                    .scope_logits(black_box(&rows), &[rows.len()])
+                    .unwrap()
+                    .iter()
+                    .flatten()
+                    .sum::<f32>()
             };
             let expected = sum_of_logits(Kernel::PLAIN);
             for kernel in Kernel::available() {

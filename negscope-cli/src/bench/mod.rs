@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use fastrand::Rng;
 use negscope_core::build::{LayerShape, ModelDraft};
-use negscope_core::{Kernel, Model, Workspace};
+use negscope_core::{Kernel, MAX_BATCH, Model, Workspace};
 
 use crate::batch::Source;
 use crate::input::{Framing, InputArgs};
@@ -44,6 +44,9 @@ pub struct Bench {
     /// Tokens in each of that network's sentences
     #[arg(long, default_value_t = 20, requires = "network", value_parser = clap::value_parser!(u16).range(1..=512))]
     tokens: u16,
+    /// Sentences in each call to a BiLSTM, as tagging a long text gives them
+    #[arg(long, default_value_t = 1, requires = "bilstm", value_parser = clap::value_parser!(u8).range(1..=MAX_BATCH as i64))]
+    batch: u8,
     /// The kernel to use [default: the fastest that this CPU can run]
     #[arg(long, value_parser = kernel)]
     kernel: Option<Kernel>,
@@ -129,17 +132,18 @@ impl Bench {
     }
 
     fn time_network(&self, workspace: &mut Workspace, rng: &mut Rng) -> Result<Report> {
-        let mut sentences: Vec<Vec<u32>> = (0..SENTENCES)
-            .map(|_| (0..self.tokens).map(|_| rng.u32(..VOCABULARY)).collect())
-            .collect();
-        let mut labels = vec![0; self.tokens.into()];
+        let lengths = vec![usize::from(self.tokens); self.batch.into()];
+        let tokens = lengths.iter().sum();
+        let mut sentences: Vec<Vec<u32>> =
+            (0..SENTENCES).map(|_| (0..tokens).map(|_| rng.u32(..VOCABULARY)).collect()).collect();
+        let mut labels = vec![0; tokens];
         let times = timing::repeat(&mut sentences, self.seconds, |rows| {
             negscope_core::scope::Decoding::default()
-                .label(workspace.scope_logits(rows)?.iter().map(Some), &mut labels);
+                .label(workspace.scope_logits(rows, &lengths)?.iter().map(Some), &mut labels);
             black_box(&labels);
             Ok(())
         })?;
-        Ok(Report::new(times, self.tokens.into()))
+        Ok(Report::new(times, tokens as f64))
     }
 
     fn time_model(&self, workspace: &mut Workspace) -> Result<Report> {

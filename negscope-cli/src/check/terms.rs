@@ -78,7 +78,11 @@ impl Terms {
 
     /// The longest term at each place, none overlapping, and none across two sentences. A term is
     /// also found beside a negative affix, as `febrile` is in `afebrile`.
-    pub fn find<'t, 'm>(&'t self, text: &'m str, model: &'m Model<'m>) -> impl Iterator<Item = (Span, &'t str)> {
+    pub fn find<'t, 'm>(
+        &'t self,
+        text: &'m str,
+        model: &'m Model<'m>,
+    ) -> impl Iterator<Item = (Span, &'t str)> {
         let mut tokens =
             model.text_rules().tokens(text).filter(|(token, _)| token.shape() != Shape::Hyphen);
         std::iter::from_fn(move || {

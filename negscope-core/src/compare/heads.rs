@@ -177,7 +177,8 @@ impl Reader<'_> {
             let inner = *inner;
             match before.get_mut(..kept).and_then(<[Denial]>::last_mut) {
                 Some(outer) if outer.force() != Force::Cancelled && self.cancels(outer, &inner) => {
-                    outer.may_stand_alone = matches!(inner.force(), Force::Lexical | Force::Faint).into();
+                    outer.may_stand_alone =
+                        matches!(inner.force(), Force::Lexical | Force::Faint).into();
                     (outer.cue.end, outer.head, outer.force) =
                         (inner.cue.end, NOWHERE, Force::Cancelled as usize);
                 }

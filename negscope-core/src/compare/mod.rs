@@ -139,7 +139,12 @@ impl Reference<'_, '_> {
             pairing::begin(found, wanted);
         }
         // A faint cue, such as `empty`, counts only where it may stand for a real negation.
-        if wanted.denials().iter().chain(found.denials()).any(|denial| denial.force() != Force::Faint) {
+        if wanted
+            .denials()
+            .iter()
+            .chain(found.denials())
+            .any(|denial| denial.force() != Force::Faint)
+        {
             pairing::by_head(wanted, found);
             find_scopes(workspace, wanted, wanted_text, found)?;
             find_scopes(workspace, found, found_text, wanted)?;

@@ -61,7 +61,12 @@ impl<'a> KeyIndex<'a> {
     /// The position of the first key equal to `key`.
     #[inline]
     pub fn find(&self, key: Key) -> Option<usize> {
+        // Counting the smaller keys of a usual bucket takes no branch that could be mispredicted.
+        const USUAL_BUCKET: usize = 6;
         let first = self.bucket_start(key)?;
+        let near = self.keys.get(first..)?.first_chunk::<USUAL_BUCKET>();
+        let first = first
+            + near.map_or(0, |near| near.iter().filter(|&&found| Key::from(found) < key).count());
         let (at, found) = (first..).zip(self.keys_from(first)).find(|&(_, found)| found >= key)?;
         (found == key).then_some(at)
     }

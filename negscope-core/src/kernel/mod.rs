@@ -39,7 +39,10 @@ pub(crate) trait Simd: Copy {
     /// The top bit of each byte. Without an instruction for it, a multiply gathers eight.
     #[inline(always)]
     fn top_bits(self, bytes: [u8; 64]) -> u64 {
-        let gather = |eight: &[u8; 8]| (u64::from_le_bytes(*eight) & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56;
+        let gather = |eight: &[u8; 8]| {
+            (u64::from_le_bytes(*eight) & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081)
+                >> 56
+        };
         bytes.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | gather(eight))
     }
 }

@@ -92,13 +92,15 @@ impl<'a> Layer<'a> {
     }
 
     /// Fills `outputs`, a row for each token. `inputs` has rows of `width` bytes for the tokens and,
-    /// still to be cleared, for the margins around them.
+    /// still to be cleared, for the margins around them. A window takes one sentence, and an LSTM any
+    /// `lengths`.
     #[inline(always)]
     pub fn run<S: Simd>(
         &self,
         simd: S,
         inputs: &mut [u8],
         width: usize,
+        lengths: &[usize],
         outputs: &mut [u8],
         memory: &mut Memory,
     ) -> Option<()> {
@@ -133,7 +135,7 @@ impl<'a> Layer<'a> {
                 )
             }
             Self::BiLstm { directions, .. } => {
-                lstm::run(simd, directions, inputs, outputs, own_width, memory)
+                lstm::run(simd, directions, inputs, lengths, outputs, own_width, memory)
             }
         }
     }

@@ -56,6 +56,13 @@ impl<'a> Rows<'a> {
     pub fn skip(self, rows: usize) -> Self {
         Self { bytes: self.bytes.get(rows * self.stride..).unwrap_or_default(), ..self }
     }
+
+    #[inline(always)]
+    pub fn first<const ROWS: usize>(self) -> [&'a [u8]; ROWS] {
+        let mut rows = [self.bytes; ROWS];
+        unrolled!(row < ROWS => rows[row] = self.skip(row).bytes);
+        rows
+    }
 }
 
 impl<'a> Linear<'a> {
@@ -127,8 +134,10 @@ impl<'a> Linear<'a> {
         row: usize,
         emit: &mut impl FnMut(usize, usize, Panel) -> Option<()>,
     ) -> Option<usize> {
-        for (index, panels) in
-            self.product::<S, PANELS, ROWS>(simd, first, inputs.skip(row))?.iter().enumerate()
+        for (index, panels) in self
+            .product::<S, PANELS, ROWS>(simd, first, inputs.skip(row).first())?
+            .iter()
+            .enumerate()
         {
             for (panel, &values) in panels.iter().enumerate() {
                 emit(row + index, first + panel, values)?;
@@ -143,13 +152,13 @@ impl<'a> Linear<'a> {
         &self,
         simd: S,
         first: usize,
-        inputs: Rows,
+        inputs: [&[u8]; ROWS],
     ) -> Option<[[Panel; PANELS]; ROWS]> {
         let tiles =
             self.tiles.get(first * self.depth..)?.as_chunks::<PANELS>().0.get(..self.depth)?;
         let factors = self.factors.get(first..)?.first_chunk::<PANELS>()?;
         let mut rows: [&[[u8; DEPTH]]; ROWS] = [&[]; ROWS];
-        unrolled!(row < ROWS => rows[row] = inputs.skip(row).bytes.as_chunks().0.get(..self.depth)?);
+        unrolled!(row < ROWS => rows[row] = inputs[row].as_chunks().0.get(..self.depth)?);
         // A few sums cannot hide each instruction's latency, so they are kept in two sets.
         let (mut even, mut odd) = ([[simd.zeros(); PANELS]; ROWS], [[simd.zeros(); PANELS]; ROWS]);
         let pairs = if S::MANY_REGISTERS && PANELS * ROWS <= BLOCK { self.depth / 2 } else { 0 };

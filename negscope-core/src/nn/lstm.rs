@@ -1,5 +1,6 @@
 //! A bidirectional LSTM layer.
 
+use super::abreast::{self, ABREAST};
 use super::activation::{ZERO, quantize, sigmoid, tanh};
 use super::layer::{padded, store};
 use super::linear::{BLOCK, Linear, Panel, Rows};
@@ -18,8 +19,8 @@ const CHUNK: usize = if cfg!(target_os = "none") { 1 } else { 24 };
 /// What the directions work in, one after the other.
 pub(crate) struct Memory<'a> {
     sums: &'a mut [[Panel; GATES]],
-    cells: &'a mut [Panel],
-    hidden: &'a mut [[u8; LANES]],
+    pub cells: &'a mut [Panel],
+    pub hidden: &'a mut [[u8; LANES]],
 }
 
 impl<'a> Memory<'a> {
@@ -27,8 +28,8 @@ impl<'a> Memory<'a> {
     pub fn carve(arena: &mut Arena<'a>, panels: usize) -> Self {
         Self {
             sums: arena.take(CHUNK * panels),
-            cells: arena.take(panels),
-            hidden: arena.take(2 * panels),
+            cells: arena.take(ABREAST * panels),
+            hidden: arena.take(2 * ABREAST * panels),
         }
     }
 }
@@ -50,35 +51,59 @@ impl<'a> Lstm<'a> {
     }
 }
 
-/// Runs both directions over `inputs`. Each writes its half of every row of `outputs`.
+/// Runs both directions over each sentence of `inputs`. Each writes its half of every row of `outputs`.
 #[inline(always)]
 pub(super) fn run<S: Simd>(
     simd: S,
     directions: &[Lstm; 2],
     inputs: Rows,
+    lengths: &[usize],
     outputs: &mut [u8],
     width: usize,
     memory: &mut Memory,
 ) -> Option<()> {
-    let tokens = outputs.len().checked_div(width)?;
     for (lstm, is_backward) in directions.iter().zip([false, true]) {
-        let mut pass = Pass::new(lstm, memory)?;
-        for done in (0..tokens).step_by(CHUNK) {
-            let count = CHUNK.min(tokens - done);
-            let first = if is_backward { tokens - done - count } else { done };
-            pass.take_in(simd, inputs.skip(first), count)?;
-            for step in 0..count {
-                let at = if is_backward { count - 1 - step } else { step };
-                pass.step(simd, at)?;
-                let start = (first + at) * width + usize::from(is_backward) * width / 2;
-                let half = outputs.get_mut(start..)?.get_mut(..width / 2)?;
-                for (index, &panel) in pass.hidden.iter().enumerate() {
-                    store(half.get_mut(index * LANES..)?, panel);
+        let mut outputs = Half { rows: &mut *outputs, width, is_backward };
+        if S::MANY_REGISTERS && lengths.len() >= ABREAST {
+            abreast::run(simd, lstm, inputs, lengths, &mut outputs, memory)?;
+            continue;
+        }
+        let mut start = 0;
+        for &tokens in lengths {
+            let mut pass = Pass::new(lstm, memory)?;
+            for done in (0..tokens).step_by(CHUNK) {
+                let count = CHUNK.min(tokens - done);
+                let first = start + if is_backward { tokens - done - count } else { done };
+                pass.take_in(simd, inputs.skip(first), count)?;
+                for step in 0..count {
+                    let at = if is_backward { count - 1 - step } else { step };
+                    pass.step(simd, at)?;
+                    outputs.put(first + at, pass.hidden)?;
                 }
             }
+            start += tokens;
         }
     }
     Some(())
+}
+
+/// One direction's half of each row of a layer's output.
+pub(super) struct Half<'a> {
+    rows: &'a mut [u8],
+    width: usize,
+    pub is_backward: bool,
+}
+
+impl Half<'_> {
+    #[inline(always)]
+    pub fn put(&mut self, token: usize, hidden: &[[u8; LANES]]) -> Option<()> {
+        let start = token * self.width + usize::from(self.is_backward) * self.width / 2;
+        let half = self.rows.get_mut(start..)?.get_mut(..self.width / 2)?;
+        for (index, &panel) in hidden.iter().enumerate() {
+            store(half.get_mut(index * LANES..)?, panel);
+        }
+        Some(())
+    }
 }
 
 /// One direction on its way through a sentence.
@@ -121,7 +146,7 @@ impl<'p> Pass<'p> {
     fn step<S: Simd>(&mut self, simd: S, at: usize) -> Option<()> {
         let (blocks, recurrent) = (self.cells.len(), &self.lstm.recurrent);
         let from_input = self.sums.get(at * blocks..)?.get(..blocks)?;
-        let previous = Rows { bytes: self.hidden.as_flattened(), stride: 0 };
+        let previous = [self.hidden.as_flattened()];
         // Going to and fro, a step begins with the weights that the last left in the cache.
         let block_at = |turn: usize| if at.is_multiple_of(2) { turn } else { blocks - 1 - turn };
         let [mut feedback] =
@@ -144,7 +169,7 @@ impl<'p> Pass<'p> {
 /// Moves one panel of units on by a token, and returns their outputs.
 #[inline(always)]
 #[expect(clippy::indexing_slicing, reason = "every index is below its array's constant length")]
-fn advance(
+pub(super) fn advance(
     from_input: &[Panel; GATES],
     feedback: &[Panel; GATES],
     cells: &mut Panel,

@@ -1,5 +1,6 @@
 //! Quantized networks: numerics with no linguistics.
 
+mod abreast;
 pub(crate) mod activation;
 pub(crate) mod embedding;
 pub(crate) mod layer;
@@ -7,5 +8,6 @@ pub(crate) mod linear;
 pub(crate) mod lstm;
 mod network;
 
+pub use abreast::MAX_BATCH;
 pub use network::Logits;
 pub(crate) use network::{MAX_INPUTS, Network, Scratch, ScratchSize};

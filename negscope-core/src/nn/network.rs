@@ -1,7 +1,10 @@
 //! Embeddings, hidden layers and an output layer: from rows of tables to a logit per label.
 
+use core::ops::Range;
+
 use heapless::Vec;
 
+use super::MAX_BATCH;
 use super::activation::ZERO;
 use super::embedding::Embedding;
 use super::layer::{Layer, MAX_UNITS, padded, store};
@@ -35,6 +38,12 @@ impl<'a> Logits<'a> {
     /// Each token's logits, in order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &'a [f32]> + ExactSizeIterator + use<'a> {
         self.values.chunks_exact(self.labels.max(1))
+    }
+
+    /// Those of some of the tokens.
+    pub fn of(self, tokens: Range<usize>) -> Self {
+        let values = self.values.get(tokens.start * self.labels..tokens.end * self.labels);
+        Self { values: values.unwrap_or_default(), ..self }
     }
 }
 
@@ -106,29 +115,39 @@ impl<'a> Network<'a> {
         padded(self.embeddings.iter().map(Embedding::width).sum())
     }
 
-    /// Runs the network. `row(token, input)` says which row of each embedding stands for a token.
+    /// The most sentences in one run. A window would see across from one to the next.
+    pub fn batch(&self) -> usize {
+        if self.layers.iter().all(|layer| layer.margins() == (0, 0)) { MAX_BATCH } else { 1 }
+    }
+
+    /// Runs the network on sentences of some lengths, one after another. `row(token, input)` says which row of each embedding stands for a token.
     pub fn run<'s>(
         &self,
         kernel: Kernel,
-        tokens: usize,
+        lengths: &[usize],
         row: impl Fn(usize, usize) -> u32,
         scratch: &'s mut Scratch,
     ) -> Logits<'s> {
-        let width = self.input_width();
+        let (width, tokens) = (self.input_width(), lengths.iter().sum::<usize>());
         let margin = self.layers.first().map_or(0, |layer| layer.margins().0);
         let [activations, _] = &mut scratch.activations;
-        for (token, mut free) in
-            activations.chunks_exact_mut(width.max(1)).skip(margin).take(tokens).enumerate()
-        {
-            for (input, embedding) in self.embeddings.iter().enumerate() {
-                let vector = embedding.row(row(token, input));
-                if let Some(columns) = free.split_off_mut(..vector.len()) {
-                    columns.copy_from_slice(vector);
+        let vectors =
+            activations.get_mut(margin * width..(margin + tokens) * width).unwrap_or_default();
+        vectors.fill(ZERO);
+        // One input at a time, every token takes the same branches, so its loads overlap the next one's.
+        let mut column = 0;
+        for (input, embedding) in self.embeddings.iter().enumerate() {
+            for (token, vector) in vectors.chunks_exact_mut(width.max(1)).enumerate() {
+                let values = embedding.row(row(token, input));
+                if let Some(columns) =
+                    vector.get_mut(column..).and_then(|free| free.get_mut(..values.len()))
+                {
+                    columns.copy_from_slice(values);
                 }
             }
-            free.fill(ZERO);
+            column += embedding.width();
         }
-        kernel.run(Forward { network: self, tokens, scratch });
+        kernel.run(Forward { network: self, lengths, scratch });
         Logits {
             values: scratch.logits.get(..tokens * self.labels).unwrap_or_default(),
             labels: self.labels,
@@ -138,7 +157,7 @@ impl<'a> Network<'a> {
 
 struct Forward<'r, 'a, 's> {
     network: &'r Network<'a>,
-    tokens: usize,
+    lengths: &'r [usize],
     scratch: &'r mut Scratch<'s>,
 }
 
@@ -157,9 +176,10 @@ impl Forward<'_, '_, '_> {
     fn through_layers<S: Simd>(self, simd: S) -> Option<()> {
         let Self {
             network,
-            tokens,
+            lengths,
             scratch: Scratch { activations: [inputs, outputs], memory, logits },
         } = self;
+        let tokens: usize = lengths.iter().sum();
         let (mut inputs, mut outputs, mut width) =
             (&mut **inputs, &mut **outputs, network.input_width());
         for (index, layer) in network.layers.iter().enumerate() {
@@ -172,6 +192,7 @@ impl Forward<'_, '_, '_> {
                 simd,
                 inputs.get_mut(..(left + tokens + right) * width)?,
                 width,
+                lengths,
                 rows,
                 memory,
             )?;

@@ -52,7 +52,8 @@ pub fn lexicon(folder: &Path, only_common: bool) -> Result<String> {
     );
 
     let attested = wordnet::lemmas(folder, "noun")?.into_iter().filter(|noun| noun.is_attested);
-    let plurals: Vec<_> = attested.filter_map(|noun| Some((plural(&noun.word)?, *cues.get(&noun.word)?))).collect();
+    let plurals: Vec<_> =
+        attested.filter_map(|noun| Some((plural(&noun.word)?, *cues.get(&noun.word)?))).collect();
     cues.extend(plurals);
 
     // On a verb, `un-` reverses and does not negate. Only context tells `unlocked the door` from `an unlocked door`.
@@ -108,8 +109,7 @@ format!("# Made by `negscope-train affixes{}` from WordNet 3.0, whose notice is 
 
 /// The plural of a noun for something that can be counted, such as an `abnormality`.
 fn plural(noun: &str) -> Option<String> {
-    let is_counted =
-        ["ice", "ion", "ment", "age"].iter().any(|ending| noun.ends_with(ending));
+    let is_counted = ["ice", "ion", "ment", "age"].iter().any(|ending| noun.ends_with(ending));
     noun.strip_suffix('y')
         .map(|stem| format!("{stem}ies"))
         .or_else(|| is_counted.then(|| format!("{noun}s")))

@@ -86,7 +86,10 @@ impl ScopesRecipe {
                     .iter()
                     .map(|example| {
                         Ok(workspace
-                            .scope_logits(&network.rows(example))?
+                            .scope_logits(
+                                &network.rows(example),
+                                &[example.targets.len() / LABELS],
+                            )?
                             .iter()
                             .flatten()
                             .copied()

@@ -47,7 +47,12 @@ fn core_agrees_with_candle() {
         for rows in &sentences {
             quantized.extend(
                 with_workspace(&model, |workspace| {
-                    Ok(workspace.scope_logits(rows)?.iter().flatten().copied().collect::<Vec<_>>())
+                    Ok(workspace
+                        .scope_logits(rows, &[rows.len()])?
+                        .iter()
+                        .flatten()
+                        .copied()
+                        .collect::<Vec<_>>())
                 })
                 .unwrap(),
             );
