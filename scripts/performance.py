@@ -89,8 +89,12 @@ def print_networks() -> None:
     for tokens in (5, 20, 100):
         ours = partial(bench, f"{paper} --tokens {tokens}")
         race(f"BiLSTM 150x200, {tokens} tokens", "ONNX Runtime", ours, onnx(lstm, [(tokens, 1)]))
-    ours = partial(bench, paper)
-    race("The same, 20 tokens", "ONNX Runtime, batches of 64", ours, onnx(lstm, [(20, 64)], 64))
+    race(
+        "The same, 20 tokens, many sentences",
+        "ONNX Runtime, batches of 64",
+        lambda: bench(f"{paper} --batch 32") / 32,
+        onnx(lstm, [(20, 64)], 64),
+    )
     avx2, plain = (partial(bench, f"{paper} --kernel {name}") for name in ("avx2", "plain"))
     race("The same, with AVX2 only", "Our plain kernel", avx2, plain)
     window = onnx(onnx_peer.feed_forward(150, 200), [(20, onnx_peer.WINDOW)])

@@ -151,8 +151,7 @@ impl Eval {
     }
 
     fn write_role_scores(&self, out: &mut impl Write, model: &Model) -> Result<()> {
-        let corpora = self.corpora.iter().map(|path| propbank::read(path));
-        let sentences = corpora.collect::<Result<Vec<_>, _>>()?.concat();
+        let sentences = propbank::read_many(&self.corpora)?;
         let scores = with_workspace(model, |workspace| RoleScores::of(workspace, &sentences))?;
         ensure!(scores.roles.gold > 0, "the corpus has no negated verb");
         if self.format == Format::Json {

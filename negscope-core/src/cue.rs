@@ -86,7 +86,8 @@ impl<'a> CueFinder<'a> {
         };
         let mut best: Option<Cue> = None;
         model.lexicon.candidates(text, tokens, at, model.text.reach(), |candidate| {
-            let is_taken = options.all_in_questions && candidate.doubt == Doubt::InQuestions;
+            let is_taken = options.accept_doubtful
+                && candidate.spans.item(0).len() >= tokens.item(at).span.len();
             let confidence = if is_taken {
                 1.0
             } else {

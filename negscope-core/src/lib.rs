@@ -39,7 +39,8 @@
 #[cfg(feature = "build")]
 extern crate alloc;
 
-// Each group uses only the groups above it.
+// Each group builds on the groups above it. A task also adds its own calls to `Workspace`, and reads
+// its stage from `Model`.
 mod arena;
 mod chars;
 mod error;

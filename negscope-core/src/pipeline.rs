@@ -1,5 +1,7 @@
 //! From text to negations, one at a time.
 
+use core::ops::Range;
+
 use heapless::Vec;
 
 use crate::cue::Cue;
@@ -18,8 +20,8 @@ pub struct Options {
     pub classes: Classes,
     /// Leave scopes and events empty, and skip the network that finds them.
     pub cues_only: bool,
-    /// Report every `not` of a question, though most of them deny nothing.
-    pub all_in_questions: bool,
+    /// Report every whole word that context would decide, such as the `not` of a question.
+    pub(crate) accept_doubtful: bool,
 }
 
 impl Options {
@@ -63,6 +65,8 @@ pub struct Negations<'w, 'a> {
     scopes: Option<&'a ScopeStage<'a>>,
     /// Where the search for cues stands.
     cursor: Cursor,
+    /// Where skimming found a candidate. To skim again before it would take quadratic time.
+    skimmed_to: usize,
     /// The byte that the workspace's segment starts at.
     loaded: usize,
     /// Interpreting has put an earlier segment in the place of the search's.
@@ -99,6 +103,7 @@ impl<'w, 'a> Negations<'w, 'a> {
             options,
             scopes,
             cursor,
+            skimmed_to: 0,
             loaded: 0,
             is_displaced: false,
             batch: Vec::new(),
@@ -151,7 +156,7 @@ impl<'w, 'a> Negations<'w, 'a> {
 
     /// Batches start small and grow, so a caller who stops early has wasted little.
     fn find_batch(&mut self) {
-        let most = self.scopes.map_or(1, |stage| stage.tagger.network.batch());
+        let most = self.scopes.map_or(1, |stage| stage.tagger.network.max_sentences());
         let (size, text) = ((4 * self.batch.len()).clamp(1, most.max(1)), self.source.text());
         self.given = 0;
         self.batch.clear();
@@ -216,15 +221,16 @@ impl<'w, 'a> Negations<'w, 'a> {
         let Workspace { model, segment, cues, engine, .. } = &mut *self.workspace;
         if let Source::Text(text) = self.source
             && self.cursor.context == self.cursor.next
+            && self.cursor.context >= self.skimmed_to
         {
-            let start = skim::next_sentence(
+            let Range { start, end } = skim::next_sentence(
                 model,
                 engine.kernel,
                 text,
                 self.cursor.context,
                 self.options.classes,
             );
-            self.cursor = Cursor { context: start, next: start };
+            (self.cursor, self.skimmed_to) = (Cursor { context: start, next: start }, end);
         }
         segment.fill(&model.text, self.source, self.cursor.context);
         cues.restart(segment.tokens().len());

@@ -141,7 +141,7 @@ impl Workspace<'_> {
         self.add_tags(text);
         let (tokens, reach) = (self.segment.tokens(), self.model.text.reach());
         let span = tokens.get(verb).ok_or(Error::BadCue)?.span;
-        let window = self.scopes.window(text, tokens, verb, &[span], reach);
+        let window = self.scopes.only_window(text, tokens, verb, &[span], reach);
         let first = verb.saturating_sub(reach);
         let logits = stage.tagger.run(text, window, &mut self.engine);
         for (role, words) in self.roles.decode(logits.iter(), verb - first) {

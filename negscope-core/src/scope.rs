@@ -13,7 +13,7 @@ use crate::nn::{Logits, MAX_BATCH};
 use crate::slices::Lenient;
 use crate::tagger::{Engine, Tagger};
 use crate::text::{Shape, Token};
-use crate::{Key, Result, Span};
+use crate::{Key, Model, Result, Span};
 
 /// The most spans in a cue that the caller gives.
 pub const MAX_CUE_SPANS: usize = 16;
@@ -115,18 +115,21 @@ impl<'a> ScopeFinder<'a> {
     }
 
     /// The most tokens in a batch. Few windows are anywhere near their full size.
-    pub fn batch_size(reach: usize) -> usize {
-        MAX_BATCH.min(4) * Self::window_size(reach)
+    pub fn batch_tokens(model: &Model) -> usize {
+        const FULL_WINDOWS: usize = 4;
+        let sentences =
+            model.scopes.as_ref().map_or(1, |stage| stage.tagger.network.max_sentences());
+        sentences.min(FULL_WINDOWS) * Self::window_size(model.text.reach())
     }
 
-    pub fn carve(arena: &mut Arena<'a>, reach: usize) -> Self {
+    pub fn carve(arena: &mut Arena<'a>, model: &Model) -> Self {
         Self {
-            windows: arena.take(Self::batch_size(reach)),
+            windows: arena.take(Self::batch_tokens(model)),
             lengths: Vec::new(),
-            labels: arena.take(Self::window_size(reach)),
+            labels: arena.take(Self::window_size(model.text.reach())),
             // Spans of one kind never touch, so a scope and an event together have at most one more
             // than their window has tokens.
-            spans: arena.take(Self::batch_size(reach) + MAX_BATCH),
+            spans: arena.take(Self::batch_tokens(model) + MAX_BATCH),
         }
     }
 
@@ -144,7 +147,7 @@ impl<'a> ScopeFinder<'a> {
     }
 
     /// Starts a new batch with [`Self::add_window`].
-    pub fn window(
+    pub fn only_window(
         &mut self,
         text: &[u8],
         tokens: &[Token],

@@ -1,7 +1,7 @@
 //! Skips the sentences that hold no candidate cue. Most do not, and finding where they end costs far
 //! more than looking at their words.
 
-use core::ops::ControlFlow;
+use core::ops::{ControlFlow, Range};
 
 use crate::kernel::{Job, Simd};
 use crate::lexicon::Lexicon;
@@ -19,17 +19,17 @@ pub(crate) fn suits(lexicon: &Lexicon) -> bool {
     marks.all(|mark| lexicon.by_first_word.index.find(mark).is_none())
 }
 
-/// From the sentence that starts at `from`, the start of a sentence at or before the next candidate
-/// of one of `classes`; or the end of the text.
+/// From the sentence that starts at `from`: the bytes from the start of a sentence to the next
+/// candidate of one of `classes`. With no candidate left, both are the end of the text.
 pub(crate) fn next_sentence(
     model: &Model,
     kernel: Kernel,
     text: &[u8],
     from: usize,
     classes: Classes,
-) -> usize {
+) -> Range<usize> {
     if !model.can_skim {
-        return from;
+        return from..from;
     }
     let (lexer, mut found) = (Lexer { rules: model.text, text }, None);
     kernel.run(Skim {
@@ -37,7 +37,8 @@ pub(crate) fn next_sentence(
         from,
         found: &mut found,
     });
-    found.map_or(text.len().max(from), |candidate| sentence_start(lexer, from, candidate))
+    let end = text.len().max(from);
+    found.map_or(end..end, |candidate| sentence_start(lexer, from, candidate)..candidate)
 }
 
 /// Looks closely at what the masks cannot settle.

@@ -42,7 +42,7 @@ impl<'a> Tagger<'a> {
         self.run_batch(text, tokens, &[tokens.len()], engine)
     }
 
-    /// Runs on sentences of some lengths, whose tokens lie one after another.
+    /// Runs on several sentences. `lengths` says how many of `tokens` each has.
     pub fn run_batch<'e>(
         &self,
         text: &[u8],

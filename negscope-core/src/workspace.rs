@@ -54,7 +54,7 @@ impl<'a> Workspace<'a> {
             scratch.fit(&tagger.network, Segment::capacity(reach));
         }
         if let Some(scopes) = &model.scopes {
-            scratch.fit(&scopes.tagger.network, ScopeFinder::batch_size(reach));
+            scratch.fit(&scopes.tagger.network, ScopeFinder::batch_tokens(model));
         }
         if let Some(roles) = &model.roles {
             scratch.fit(&roles.tagger.network, ScopeFinder::window_size(reach));
@@ -65,7 +65,7 @@ impl<'a> Workspace<'a> {
             model,
             segment: Segment::carve(arena, reach),
             cues: CueFinder::carve(arena, Segment::capacity(reach)),
-            scopes: ScopeFinder::carve(arena, reach),
+            scopes: ScopeFinder::carve(arena, model),
             clinical: clinical::Buffers::carve(arena, tokens_if(model.clinical.is_some())),
             roles: RoleDecoder::carve(arena, tokens_if(model.roles.is_some())),
             interpreter: interpret::Buffers::carve(
@@ -202,7 +202,7 @@ impl<'a> Workspace<'a> {
     pub fn scope_window(&mut self, sentence: Sentence, cue: &[Span]) -> Result<&[Token]> {
         let at = self.fill_around(sentence, cue)?;
         self.add_tags(sentence.text);
-        Ok(self.scopes.window(
+        Ok(self.scopes.only_window(
             sentence.text,
             self.segment.tokens(),
             at,
@@ -221,8 +221,8 @@ impl<'a> Workspace<'a> {
         let network = &self.scope_stage()?.tagger.network;
         let tokens = lengths.iter().fold(0usize, |sum, &length| sum.saturating_add(length));
         for (what, count, limit) in [
-            ("sentences in a batch", lengths.len(), network.batch()),
-            ("tokens in a batch", tokens, ScopeFinder::batch_size(self.model.text.reach())),
+            ("sentences in a batch", lengths.len(), network.max_sentences()),
+            ("tokens in a batch", tokens, ScopeFinder::batch_tokens(self.model)),
         ] {
             if count > limit {
                 return Err(Error::PastLimit { what, limit });

@@ -1,7 +1,7 @@
 //! Runs a model over passages, and scores it.
 
 use negscope_core::text::TextRules;
-use negscope_core::{CueClass, Negations, Options, Result, Sentence, Span, Workspace};
+use negscope_core::{Negations, Options, Result, Sentence, Span, Workspace};
 
 use crate::measures::{Counts, Scores};
 use crate::{Negation, Passage, Reading, Token};
@@ -21,11 +21,6 @@ impl Task {
     /// Negations, with the corpus's cues.
     pub fn with_gold_cues() -> Self {
         Self { gold_cues: true, ..Self::default() }
-    }
-
-    /// One class of cue, which the model must find.
-    pub fn of_class(class: CueClass) -> Self {
-        Self { options: Options::default().with_classes([class]), ..Self::default() }
     }
 
     /// The passage's own negations of the classes asked for.

@@ -1,7 +1,7 @@
 //! PropBank's CoNLL columns: index, word, Penn tag, parse bit, lemma, roleset, and then a column of
 //! bracketed roles for each predicate.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use negscope_core::interpret::Parse;
 use negscope_core::{Label, Labelled, Span, Workspace};
@@ -32,6 +32,11 @@ pub fn read(path: &Path) -> Result<Vec<Sentence>> {
     let sentences: Result<Vec<_>> =
         blocks(&files::read(path)?).map(|rows| Sentence::parse(&rows)).collect();
     sentences.map_err(|error| error.in_file(path))
+}
+
+/// Reads the sentences of several files.
+pub fn read_many(paths: &[PathBuf]) -> Result<Vec<Sentence>> {
+    Ok(paths.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// The first of a predicate's roles that has this name.

@@ -11,7 +11,9 @@ use crate::pointers;
 use crate::results::{
     NegscopeCursor, NegscopeInterpretation, NegscopeReading, NegscopeResults, NegscopeSpan,
 };
-use crate::status::{NEGSCOPE_RESULTS_TOO_SMALL, NegscopeStatus, Stop, guard};
+use crate::status::{
+    NEGSCOPE_NULL_POINTER, NEGSCOPE_RESULTS_TOO_SMALL, NegscopeStatus, Stop, guard,
+};
 use crate::workspace::NegscopeWorkspace;
 use crate::writer::ResultWriter;
 
@@ -95,21 +97,18 @@ pub unsafe extern "C" fn negscope_interpret_parse(
         let (reading, needed, NegscopeWorkspace(workspace), text, parse, buffer) = unsafe {
             let (reading, needed) =
                 (pointers::output(reading, ptr::null())?, pointers::output(needed, 0)?);
-            let given =
-                pointers::one(parse.cast::<usize>()).and_then(|_| pointers::options(parse))?;
-            let parse = given.map(|given| {
-                Ok::<_, Stop>(Parse {
-                    words: pointers::input(given.words.cast(), given.word_count)?,
-                    phrases: pointers::input(given.phrases.cast(), given.phrase_count)?,
-                    roles: pointers::input(given.roles.cast(), given.role_count)?,
-                })
-            });
+            let given = pointers::options(parse)?.ok_or(Stop(NEGSCOPE_NULL_POINTER))?;
+            let parse = Parse {
+                words: pointers::input(given.words.cast(), given.word_count)?,
+                phrases: pointers::input(given.phrases.cast(), given.phrase_count)?,
+                roles: pointers::input(given.roles.cast(), given.role_count)?,
+            };
             (
                 reading,
                 needed,
                 pointers::one_mut(workspace)?,
                 pointers::text(text, text_size)?,
-                parse.transpose()?.unwrap_or_default(),
+                parse,
                 pointers::memory(buffer, buffer_size)?,
             )
         };

@@ -15,6 +15,13 @@ pub const NEGSCOPE_CLASS_HEDGE: u32 = 4;
 /// A look-alike that negates nothing: "not only", "no doubt".
 pub const NEGSCOPE_CLASS_IDIOM: u32 = 8;
 
+const _: () = assert!(
+    NEGSCOPE_CLASS_NEGATION == 1 << CueClass::Negation as u32
+        && NEGSCOPE_CLASS_IMPLICIT == 1 << CueClass::Implicit as u32
+        && NEGSCOPE_CLASS_HEDGE == 1 << CueClass::Hedge as u32
+        && NEGSCOPE_CLASS_IDIOM == 1 << CueClass::Idiom as u32
+);
+
 /// Offsets count bytes of UTF-8.
 pub const NEGSCOPE_UNIT_BYTES: u32 = 0;
 /// Offsets count Unicode code points.

@@ -52,7 +52,7 @@ pub extern "C" fn negscope_status_message(status: NegscopeStatus) -> *const c_ch
     match status {
         NEGSCOPE_OK => c"success",
         NEGSCOPE_MORE => c"the result buffer is full; use its results, then call again from results.next",
-        NEGSCOPE_NULL_POINTER => c"a pointer is NULL; only options, a cursor and empty input may be",
+        NEGSCOPE_NULL_POINTER => c"a pointer that the call needs is NULL; the header says which may be",
         NEGSCOPE_INVALID_ARGUMENT => c"an option, a length or a cursor is not valid; zero the options and set their size",
         NEGSCOPE_INVALID_UTF8 => c"the text is not UTF-8; convert it first",
         NEGSCOPE_INVALID_SPAN => c"a span is empty, reversed, out of order, out of range or inside a character; check the offsets",

@@ -74,7 +74,7 @@ pub unsafe fn run(
             )
         };
         let checked = || str::from_utf8(text).map_err(|_| Stop(NEGSCOPE_INVALID_UTF8));
-        // The last field ties a cursor to its text, which the first call has checked already.
+        // The first call has checked the text. Its size, in the last field, catches most mix-ups.
         let [context, next, counted, _] = match from {
             Some(NegscopeCursor { opaque })
                 if opaque[3] == text.len() && opaque[0] <= opaque[1] && opaque[1] <= text.len() =>

@@ -55,8 +55,7 @@ impl Places {
     }
 
     pub fn propbank(&self, paths: &[PathBuf]) -> Result<Vec<propbank::Sentence>> {
-        let read = |path| Ok(propbank::read(&self.resolve(path)?)?);
-        Ok(paths.iter().map(read).collect::<Result<Vec<_>>>()?.concat())
+        Ok(propbank::read_many(&self.resolve_all(paths)?)?)
     }
 
     pub fn corpora(&self, paths: &[PathBuf], unit: Unit) -> Result<Vec<Passage>> {

@@ -1,5 +1,6 @@
 //! A recipe: everything that goes into one model.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -124,10 +125,10 @@ impl Recipe {
 /// A built-in model or a model file, back in floats.
 pub fn open_model(name: &Path) -> Result<ModelDraft> {
     let attempt = || {
-        let bytes = name
-            .to_str()
-            .and_then(negscope_models::by_name)
-            .map_or_else(|| std::fs::read(name), |bytes| Ok(bytes.to_vec()))?;
+        let bytes = name.to_str().and_then(negscope_models::by_name).map_or_else(
+            || File::open(name).and_then(negscope_corpus::files::read_bytes),
+            |bytes| Ok(bytes.to_vec()),
+        )?;
         anyhow::Ok(ModelDraft::from(&Model::load(&bytes)?))
     };
     attempt().with_context(|| format!("cannot open the model {}", name.display()))

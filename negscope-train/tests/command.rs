@@ -172,6 +172,42 @@ fn a_teacher_learns_labels_text_and_teaches_a_student() {
 }
 
 #[test]
+fn a_teacher_of_roles_does_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, content: &str| fs::write(folder.path().join(name), content).unwrap();
+    write_encoder(&folder.path().join("encoder"));
+    fs::create_dir_all(folder.path().join("text/gutenberg")).unwrap();
+    write("text/gutenberg/book.txt", "Zoë never eats meat");
+    let sentence = "0 He PRP _ - - (ARG0*)\n1 never RB _ - - (ARGM-NEG*)\n2 pays VBZ _ - - (V*)\n3 tax NN _ - - (ARG1*)\n\n";
+    write("corpus.srl.tsv", &sentence.repeat(30));
+    write("cues.toml", "group = [{ class = 'negation', cues = 'never' }]");
+    let corpus = "train = ['corpus.srl.tsv']\ndev = ['corpus.srl.tsv']";
+    let inputs = "inputs = [{ feature = 'distance', width = 8 }]";
+    write(
+        "teacher.toml",
+        &format!(
+            "name = 't'\nencoder = 'encoder'\nseed = 1\ntagger = 'en'\n{corpus}\nschedule = {{ epochs = 10, batch = 5, rate = 0.05 }}\n\
+         language.lexicon = ['cues.toml']\nlabel = [{{ output = 'labels.gz', source = 'gutenberg', limit = 9 }}]\n\
+         roles = {{ encoder_layers = 1, network = {{ {inputs} }} }}"
+        ),
+    );
+    write(
+        "student.toml",
+        &format!(
+            "[roles]\n{corpus}\nlabels = ['labels.gz']\nnetwork = {{ {inputs}, schedule.epochs = 1 }}"
+        ),
+    );
+    for (call, expected) in [
+        ("teacher train teacher.toml", "F1 100.00"),
+        ("teacher label teacher.toml --data .", "labelling 1 of 1 cues"),
+        ("train student.toml --from en -o student.nsm --data .", "31 examples in an epoch"),
+    ] {
+        let (succeeded, printed) = train(folder.path(), call);
+        assert!(succeeded && printed.contains(expected), "{printed}");
+    }
+}
+
+#[test]
 fn goes_on_from_the_built_in_model_and_keeps_its_other_stages() {
     let folder = tempfile::TempDir::new().unwrap();
     let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../models/en/cue-examples.jsonl");

@@ -57,6 +57,14 @@ fn networks(criterion: &mut Criterion) {
                     sum_of_logits(kernel)
                 });
             }
+            if let LayerShape::BiLstm { .. } = shape {
+                let batch = rows.repeat(16);
+                workspace.set_kernel(Kernel::fastest());
+                time(criterion, &format!("{name}/16 sentences"), expected, || {
+                    let logits = workspace.scope_logits(black_box(&batch), &[20; 16]).unwrap();
+                    logits.of(300..320).iter().flatten().sum::<f32>()
+                });
+            }
         });
     }
 }

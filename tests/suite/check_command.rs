@@ -161,13 +161,28 @@ fn a_stray_quote_does_not_merge_two_patients() {
     let outcome = in_folder(&["check --terms {}/terms.txt --input csv --format jsonl"], table);
     let lines: Vec<Value> = outcome.out.lines().map(|line| line.parse().unwrap()).collect();
     assert!(
-        lines[0]["error"].as_str().unwrap().contains("line 2: a quote in this row is not closed")
+        lines[0]["error"].as_str().unwrap().contains("line 2: a quote in this row is never closed")
     );
     assert_eq!(
         (&lines[1]["id"], &lines[1]["targets"][0]["status"]),
         (&json!("4"), &json!("negated"))
     );
     assert!(outcome.status == 1 && lines.len() == 3 && !outcome.out.contains("secret"));
+}
+
+#[test]
+fn a_broken_row_is_named_by_its_line() {
+    for (table, message) in [
+        ("id,text\n1,\"No fever\n2,\"Has pain\n3,x\n", "line 2: a quote"),
+        ("id,text\r1,\"No fever\r2,\"Has pain\"\r3,x\r", "line 2: a quote"),
+        ("id,text,\"x\n1,No fever\n", "line 1: a quote"),
+        ("Title\r\ntext,id\r\n\r\nNo fever or\r\npain,1\r\n", "line 4: this row's cells"),
+    ] {
+        let outcome = in_folder(&["check --terms {}/terms.txt --input csv"], table);
+        assert!(outcome.status == 1 && outcome.err.contains(message), "{table:?}: {}", outcome.err);
+    }
+    let sound = "id,height,text\n1,5'10\",\"No fever\nHas pain\"\n";
+    assert_eq!(in_folder(&["check --terms {}/terms.txt --input csv"], sound).status, 0);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What counts as a cue.
 
-use negscope_core::CueClass;
+use negscope_core::{CueClass, Options};
 use negscope_corpus::{Passage, Task};
 
 use crate::support::{EN, tag, with_workspace, words};
@@ -69,7 +69,9 @@ fn other_classes_come_only_when_asked_for() {
     };
     let cues = CueClass::ALL.map(|class| {
         let found = with_workspace(&EN, |workspace| {
-            Task::of_class(class).predict(workspace, &passage).unwrap()
+            Task { options: Options::default().with_classes([class]), ..Task::default() }
+                .predict(workspace, &passage)
+                .unwrap()
         });
         found.iter().map(|negation| words(&passage.text, &negation.cue)).collect::<String>()
     });

@@ -148,17 +148,30 @@ fn answers_are_well_formed_and_the_same_in_pieces() {
             );
         }
         let mut cursor = Cursor::default();
-        let one_by_one: Vec<Negation> = with_workspace(&EN, |workspace| {
-            let next = || {
+        let mut in_pieces = Vec::new();
+        with_workspace(&EN, |workspace| {
+            while in_pieces.len() < whole.len() {
                 let mut negations =
                     workspace.resume(text.as_bytes(), Options::default(), cursor).unwrap();
-                let found = negations.next().map(Negation::from);
+                for _ in 0..rng.usize(1..9).min(whole.len() - in_pieces.len()) {
+                    in_pieces.push(Negation::from(negations.next().unwrap()));
+                    // Interpreting goes back to an earlier sentence than the batch has reached.
+                    if rng.bool() {
+                        negations.interpret(&mut []).ok();
+                    }
+                }
                 cursor = negations.cursor();
-                found
-            };
-            std::iter::from_fn(next).collect()
+            }
         });
-        assert_eq!(one_by_one, whole, "{text:?}");
+        assert_eq!(in_pieces, whole, "{text:?}");
+    }
+}
+
+/// Skimming cannot tell where these sentences start. If it began again at each, this would take an hour.
+#[test]
+fn a_distant_cue_is_skimmed_to_once() {
+    for sentence in ["SODIUM LEVEL NORMAL\n", "The reading was 12. "] {
+        assert_eq!(tag(&(sentence.repeat(200_000) + "No fever.")).len(), 1);
     }
 }
 

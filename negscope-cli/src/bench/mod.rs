@@ -23,6 +23,8 @@ const SAMPLE: &str = include_str!("sample.txt");
 const VOCABULARY: u32 = 5000;
 /// Different sentences that a random network is timed on.
 const SENTENCES: usize = 64;
+/// Tokens that a random network can take in one call.
+const MOST_TOKENS: usize = 2048;
 const NOT_FOR_NETWORKS: [&str; 4] = ["files", "model", "task", "whole"];
 
 #[derive(clap::Args)]
@@ -132,6 +134,9 @@ impl Bench {
     }
 
     fn time_network(&self, workspace: &mut Workspace, rng: &mut Rng) -> Result<Report> {
+        if usize::from(self.tokens) * usize::from(self.batch) > MOST_TOKENS {
+            crate::wrong_call(format!("--tokens times --batch must be at most {MOST_TOKENS}"));
+        }
         let lengths = vec![usize::from(self.tokens); self.batch.into()];
         let tokens = lengths.iter().sum();
         let mut sentences: Vec<Vec<u32>> =

@@ -2,7 +2,7 @@
 
 mod note;
 mod output;
-mod quotes;
+mod rows;
 mod table;
 mod terms;
 

@@ -2,9 +2,9 @@
 
 use std::io::{self, BufRead, Cursor, Read};
 
-use csv::{ByteRecord, Position, ReaderBuilder};
+use csv::{ByteRecord, ReaderBuilder};
 
-use super::quotes::{Quotes, Watched};
+use super::rows::{Seen, SeenRows, Watcher};
 use crate::batch::Source;
 use crate::input::{Allowance, BUFFER, Reader, Record, Row};
 
@@ -12,9 +12,8 @@ use crate::input::{Allowance, BUFFER, Reader, Record, Row};
 const LONGEST_TITLE: usize = 20;
 /// Bytes in the longest header.
 const LONGEST_HEADER: u64 = 1 << 20;
-/// A row that is put after the file. It goes missing only if a quote is left open, which would
-/// otherwise swallow the remaining notes in silence.
-const LAST_ROW: &[u8] = b"\0end";
+const OPEN_QUOTE: &str = "a quote in this row is never closed, so it runs into the rows after it; double any quote inside a note";
+const MISALIGNED: &str = "this row's cells do not match the header's; put quotes around a note that holds a delimiter or a line break";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tables")]
@@ -39,8 +38,7 @@ impl Columns {
 pub struct Table {
     rows: std::iter::Peekable<csv::ByteRecordsIntoIter<Box<dyn Read>>>,
     allowance: Allowance,
-    quotes: Quotes,
-    header_line: usize,
+    seen: SeenRows,
     width: usize,
     text: usize,
     id: Option<usize>,
@@ -92,32 +90,21 @@ impl Table {
                 };
                 let (id, section) =
                     (named(&columns.id_column, "id")?, named(&columns.section_column, "section")?);
-                let quotes = Quotes::default();
-                let rest: Box<dyn Read> = Box::new(Watched {
-                    source: Cursor::new(line).chain(reader).chain(&b"\n"[..]).chain(LAST_ROW),
-                    offset: 0,
-                    quotes: quotes.clone(),
-                    delimiter,
-                    allowance: allowance.clone(),
-                });
-                let mut rows = rows(rest, delimiter).peekable();
-                rows.next();
-                return Ok(Self {
-                    rows,
-                    allowance,
-                    quotes,
-                    header_line,
-                    width: header.len(),
-                    text,
-                    id,
-                    section,
-                });
+                let (rest, seen) = (Cursor::new(line).chain(reader), SeenRows::default());
+                let rest =
+                    Watcher::new(rest, delimiter, header_line, allowance.clone(), seen.clone());
+                let mut rows = rows(Box::new(rest) as Box<dyn Read>, delimiter).peekable();
+                rows.next().transpose()?;
+                if seen.borrow_mut().pop_front().is_some_and(|header| header.has_open_quote) {
+                    return Err(io::Error::other(format!("line {header_line}: {OPEN_QUOTE}")));
+                }
+                return Ok(Self { rows, allowance, seen, width: header.len(), text, id, section });
             }
         }
         Err(missing(text_column, "--text-column"))
     }
 
-    fn record(&mut self, cells: &ByteRecord) -> Record {
+    fn record(&self, cells: &ByteRecord, Seen { line, has_open_quote }: Seen) -> Record {
         let cell = |at: Option<usize>| {
             at.map(|at| {
                 str::from_utf8(cells.get(at).unwrap_or_default()).map(|cell| cell.trim().to_owned())
@@ -125,30 +112,16 @@ impl Table {
             .transpose()
         };
         let (id, section) = (cell(self.id), cell(self.section));
-        let offset = |row: &ByteRecord| row.position().map_or(0, Position::byte);
-        self.quotes.take_before(offset(cells));
-        let next = self.rows.peek().map(|row| row.as_ref().map_or(0, offset));
-        let has_odd_quotes = self.quotes.take_before(next.unwrap_or(0)) % 2 == 1;
-        let is_misaligned = cells.len() <= self.text
+        let last_read = self.text.max(self.id.max(self.section).unwrap_or(0));
+        let is_misaligned = cells.len() <= last_read
             || cells.iter().skip(self.width).any(|extra| !extra.trim_ascii().is_empty());
-        let fault = if next.is_none() {
-            Some("a quote in this row is never closed, so the rows after it were not read")
-        } else if has_odd_quotes && cells.as_slice().contains(&b'\n') {
-            Some(
-                "a quote in this row is not closed, so it runs into the rows after it; double any quote inside a note",
-            )
-        } else if is_misaligned {
-            Some(
-                "this row's cells do not match the header's; put quotes around a note that holds a delimiter or a line break",
-            )
-        } else {
-            (id.is_err() || section.is_err()).then_some(crate::input::NOT_UTF8)
-        };
-        let line =
-            self.header_line - 1 + cells.position().map_or(1, |position| position.line() as usize);
+        let fault = has_open_quote
+            .then_some(OPEN_QUOTE)
+            .or(is_misaligned.then_some(MISALIGNED))
+            .or((id.is_err() || section.is_err()).then_some(crate::input::NOT_UTF8));
         let row = Row {
             // What stands in the id's place may be the rest of a note.
-            id: id.ok().flatten().filter(|_| !is_misaligned),
+            id: id.ok().flatten().filter(|id| !is_misaligned && !id.contains(['\n', '\r'])),
             section: section.ok().flatten().unwrap_or_default(),
             fault,
         };
@@ -169,8 +142,11 @@ impl Source for Table {
             && let Some(cells) =
                 self.rows.next_if(|row| row.is_ok() || batch.is_empty()).transpose()?
         {
-            if cells.as_slice() != LAST_ROW && !cells.as_slice().trim_ascii().is_empty() {
-                batch.push(self.record(&cells));
+            let seen = self.seen.borrow_mut().pop_front().unwrap_or_default();
+            if cells.as_slice().trim_ascii().is_empty() {
+                self.allowance.renew();
+            } else {
+                batch.push(self.record(&cells, seen));
                 size += cells.as_slice().len() + size_of::<Row>();
             }
         }

@@ -24,10 +24,10 @@ fn key(text: &str, token: &Token) -> Key {
 /// A line's term, unless the line is a row of several cells. A term's own comma has a space after it,
 /// as in `pain, chest`, or is in a number; or else the term is in quotes.
 fn only_cell(line: &str) -> Option<&str> {
-    let line = line.trim_end_matches([',', ';']);
+    let line = line.trim_matches([',', ';', ' ', '\t']);
     if let Some(quoted) = line.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         return Some(quoted)
-            .filter(|quoted| !quoted.contains("\",\"") && !quoted.contains("\";\""));
+            .filter(|quoted| !["\",", "\";", "\"\t"].iter().any(|end| quoted.contains(end)));
     }
     let divides = |three: &[u8]| match *three {
         [before, b',' | b';', after] => {
@@ -101,10 +101,10 @@ impl Terms {
                         );
                     }
                     // `St. Vitus` and `C. diff` go on past a stop, but two lines of a list do not join.
-                    let Some((next, _)) = ahead
-                        .next()
-                        .filter(|&(_, opens_sentence)| !opens_sentence || last.is_punctuation())
-                    else {
+                    let Some((next, _)) = ahead.next().filter(|&(next, opens_sentence)| {
+                        let gap = &text[last.span.end..next.span.start];
+                        !opens_sentence || last.is_punctuation() && !gap.contains(['\n', '\r'])
+                    }) else {
                         break;
                     };
                     (phrase, last) = (phrase.then(key(text, &next)), next);

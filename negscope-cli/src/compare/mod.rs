@@ -77,7 +77,8 @@ impl Compare {
                 Places::Offsets(self.offsets)
             },
         };
-        batch::run(&job, self.source.open(Framing::FilledLine))
+        let framing = if self.input == Input::Lines { Framing::Line } else { Framing::FilledLine };
+        batch::run(&job, self.source.open(framing))
     }
 }
 

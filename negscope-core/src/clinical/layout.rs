@@ -90,6 +90,9 @@ impl Layout {
                 list.has_bullets.get_or_insert(has_bullet);
             }
         }
+        if self.is_inline && turns_to_patient(triggers) {
+            self.section = self.section.only(Meaning::HISTORICAL);
+        }
         self.has_body = true;
         self.lead_in = self
             .list

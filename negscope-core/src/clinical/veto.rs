@@ -26,7 +26,7 @@ impl Veto<'_, '_> {
         };
         if self.cue != cue {
             let reach = self.model.text.reach();
-            let window = self.scopes.window(
+            let window = self.scopes.only_window(
                 line.text,
                 line.tokens,
                 cue.start,

@@ -96,6 +96,7 @@ impl Reader<'_> {
                 && matches!(self.word(first).as_str(), "not" | "never")
                 && !self.is(first.wrapping_sub(1), Part::Raising))
             .into();
+            denial.is_verbal = matches!(self.word(first).as_str(), "not" | "n't" | "nt").into();
             denial.force = force as usize;
         }
         denial.second =
@@ -135,13 +136,14 @@ impl Reader<'_> {
         };
         match cue {
             _ if is_formula => Force::Faint,
-            "out" | "yet" | "rather" | "on" | "unlike" | "save" | "except" | "instead"
-            | "other" | "apart" | "with" => Force::Faint,
+            "out" | "rather" | "on" | "unlike" | "save" | "except" | "instead" | "other"
+            | "apart" | "with" => Force::Faint,
             "non" | "lack" | "lacks" | "lacked" | "lacking" | "hardly" | "barely" | "scarcely"
             | "absent" => Force::Lexical,
-            "forbidden" | "prohibited" | "forbids" | "prohibits" | "deny" | "denies" | "denied" => {
-                Force::Implied
-            }
+            "forbidden" | "forbids" | "forbade" | "prohibited" | "prohibits" | "banned"
+            | "bans" | "barred" | "outlawed" | "deny" | "denies" | "denied" | "decline"
+            | "declines" | "declined" | "refrain" | "refrained" | "excludes" | "ruled"
+            | "unless" | "yet" => Force::Implied,
             _ if is_verb || denial.force() == Force::Faint => {
                 let has_from = (after..after + NEAR / 2).any(|at| {
                     self.word(at).as_str() == "from" && self.word(at + 1).as_str().ends_with("ing")

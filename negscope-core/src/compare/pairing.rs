@@ -1,5 +1,7 @@
 //! Pairs the negations of two texts, and weighs those that are left.
 
+use core::ops::RangeInclusive;
+
 use super::profile::{Denial, Force, NOWHERE, Profile, Term};
 use super::vocabulary::{Part, spelling, stem};
 use crate::dictionary::{Dictionary, Fact};
@@ -99,7 +101,8 @@ fn pair<'a>(
 fn differ_in_extent(a: &Denial, b: &Denial) -> bool {
     matches!(
         (a.force(), b.force()),
-        (Force::Partial, Force::Plain) | (Force::Plain, Force::Partial)
+        (Force::Partial, Force::Plain | Force::Lexical)
+            | (Force::Plain | Force::Lexical, Force::Partial)
     )
 }
 
@@ -136,8 +139,15 @@ pub(super) fn by_scope<'a>(reference: &mut Profile<'a>, hypothesis: &mut Profile
             || b.is_raised != 0 && covers(b, other, a.echo);
         let stands =
             |denial: &Denial| denial.force() != Force::Cancelled || denial.may_stand_alone != 0;
-        let have_same_reach =
-            is_raised && !(a_escapes && b_escapes) || !a_escapes && !b_escapes && !both_escape;
+        // Both texts have both words in one order, and `not` went from one word to the other.
+        let has_hopped = a.is_verbal != 0
+            && b.is_verbal != 0
+            && a.echo != NOWHERE
+            && b.echo != NOWHERE
+            && a.force() != Force::Partial
+            && (a.head < b.echo) == (a.echo < b.head);
+        let have_same_reach = is_raised && !(a_escapes && b_escapes)
+            || !a_escapes && !b_escapes && !both_escape && !has_hopped;
         have_same_reach && stands(a) && stands(b) && !are_crossed(own, a, other, b)
     };
     // The closest kinds of match go first, so that a faint negation cannot take a plain one's partner.
@@ -207,10 +217,19 @@ pub(super) fn weigh(own: &mut Profile, text: &[u8], other: &Profile, dictionary:
                 opposites(word, dictionary)
                     .any(|stem| unnegated(other, stem).count() > unnegated(own, stem).count())
             });
-        let severity = match (denial.force(), denial.echo != NOWHERE) {
+        // In `nobody disagreed` against `nobody agreed`, the other text's word has a negation, but one fewer.
+        let is_doubled = own.denials().iter().any(|twin| {
+            twin.head == denial.head
+                && other
+                    .denials()
+                    .get(twin.partner)
+                    .and_then(|found| other.head(found))
+                    .is_some_and(|head| Some(head.stem) == own.head(denial).map(|own| own.stem))
+        });
+        let severity = match (denial.force(), denial.echo != NOWHERE || is_doubled) {
             _ if is_shared || has_opposite => 0.0,
             (Force::Cancelled, _) => 0.0,
-            _ if is_restated => 0.3,
+            _ if is_restated || is_said_by_neighbour(own, denial, other, dictionary) => 0.3,
             (Force::Plain, true) => 0.95,
             (Force::Plain | Force::Partial, _) => 0.7,
             (Force::Implied | Force::Lexical, true) => 0.85,
@@ -224,6 +243,24 @@ pub(super) fn weigh(own: &mut Profile, text: &[u8], other: &Profile, dictionary:
             (denial.severity, denial.is_settled) = (severity, u16::from(severity == 0.0));
         }
     }
+}
+
+/// Whether a word that only the other text has negates the echo, as in `stopped smoking` or `sugar-free`.
+fn is_said_by_neighbour(
+    own: &Profile,
+    denial: &Denial,
+    other: &Profile,
+    dictionary: Dictionary,
+) -> bool {
+    const NEIGHBOURS: [(&str, RangeInclusive<isize>); 4] =
+        [("stop", -1..=-1), ("quit", -1..=-1), ("doubt", -6..=-1), ("free", 2..=2)];
+    denial.echo != NOWHERE
+        && NEIGHBOURS.into_iter().any(|(word, places)| {
+            let word = stem(Label::new(word), dictionary);
+            let mut near = places
+                .filter_map(|offset| other.terms().get(denial.echo.checked_add_signed(offset)?));
+            near.any(|term| term.stem == word) && own.terms().iter().all(|term| term.stem != word)
+        })
 }
 
 /// The stems of a word's antonyms, which the dictionary lists under its plain form.

@@ -16,10 +16,11 @@ pub const MAX_NEGATIONS: usize = 256;
 /// Stands for no position.
 pub(super) const NOWHERE: usize = usize::MAX;
 
-pub(super) fn options() -> Options {
-    // The classifier might take one text's question as rhetorical, and not the other's.
-    let options = Options { all_in_questions: true, ..Options::default() };
-    options.with_classes([CueClass::Negation, CueClass::Implicit])
+pub(super) const CLASSES: [CueClass; 2] = [CueClass::Negation, CueClass::Implicit];
+
+fn options() -> Options {
+    // The classifier might accept a word in one text, and not in the other.
+    Options { accept_doubtful: true, ..Options::default() }.with_classes(CLASSES)
 }
 
 /// A token, as far as a comparison cares.
@@ -74,7 +75,9 @@ pub(super) struct Denial {
     pub second: usize,
     pub force: usize,
     /// Nonzero if the cue stands before `think` or `want`, and belongs after it.
-    pub is_raised: u32,
+    pub is_raised: u16,
+    /// Nonzero for `not` and `n't`.
+    pub is_verbal: u16,
     /// Nonzero for `not to`, which leaves the verb before it affirmed.
     pub is_infinitive: u32,
     /// Where the other text has that term with no negation of its own.

@@ -2,7 +2,7 @@
 
 use super::{ERROR_THRESHOLD, pieces, profile};
 use crate::text::Tokens;
-use crate::{CueClass, Cursor, Negation, Result, Workspace};
+use crate::{CueClass, Cursor, Negation, Options, Result, Workspace};
 
 /// The negations of a text, in any language.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,8 +89,11 @@ impl Workspace<'_> {
             let text = pieces::join(text, buffer)?
                 .and_then(|length| buffer.get(..length))
                 .unwrap_or(text.as_bytes());
-            let mut negations =
-                self.resume(text, profile::options().with_cues_only(cues_only), Cursor::default())?;
+            let mut negations = self.resume(
+                text,
+                Options::default().with_classes(profile::CLASSES).with_cues_only(cues_only),
+                Cursor::default(),
+            )?;
             let mut tally = Tally::default();
             while let Some(negation) = negations.next() {
                 if negation.class == CueClass::Negation && !negation.is_affix {

@@ -20,7 +20,7 @@ pub(super) fn stem(word: Label, dictionary: Dictionary) -> u32 {
         &["ly", "ing", "ed", "s"],
         &["ness", "nes", "ment", "ful", "able", "ible", "ity", "ty", "ion"],
         &["ie", "e", "i", "y"],
-        &["s"],
+        &["s", "e"],
     ];
     for endings in rounds {
         let shorter = endings.iter().find_map(|ending| {
@@ -30,7 +30,10 @@ pub(super) fn stem(word: Label, dictionary: Dictionary) -> u32 {
         stem = shorter.unwrap_or(stem);
     }
     let mut previous = None;
-    let letters = stem.chars().filter(|&letter| previous.replace(letter) != Some(letter));
+    let letters = stem
+        .chars()
+        .map(|letter| if letter == 'y' { 'i' } else { letter })
+        .filter(|&letter| previous.replace(letter) != Some(letter));
     Key::of_folded(letters.take(STEM_LENGTH)).bits() as u32
 }
 
@@ -77,7 +80,8 @@ pub(super) fn part(word: Label) -> Part {
         | "also" | "still" | "actually" | "entirely" | "either" | "not" | "n't" | "no"
         | "never" | "able" => Part::Function,
         "think" | "thinks" | "thought" | "believe" | "believes" | "believed" | "want" | "wants"
-        | "wanted" | "suppose" | "seem" | "seems" | "seemed" => Part::Raising,
+        | "wanted" | "expect" | "expects" | "expected" | "suppose" | "seem" | "seems"
+        | "seemed" => Part::Raising,
         other if !other.contains(char::is_alphanumeric) => Part::Function,
         _ => Part::Content,
     }

@@ -21,8 +21,21 @@ impl Clause<'_> {
             // In `smoke or drink`, a verb on one side makes the other a verb too.
             let is_verb = word.is_tagged("VB VBP")
                 || word.is_tagged("VBN VBG") && word.tag() == words.at(first).tag()
-                || word.is_tagged("NN JJ") && follows_verb;
-            if words.at(link).is("and or , /") && is_verb && word.is_word() && !word.is("am are") {
+                || word.is_tagged("NN JJ")
+                    && follows_verb
+                    && (!words.at(link).is("and") || !words.at(at + 1).is_word());
+            let next = words.at(at + 1);
+            let opens_clause = word.auxiliary().is_some()
+                && (next.is("not n't nt never")
+                    || next.is_subject_pronoun() && !next.is("it")
+                    || next.is_tagged("VBN"));
+            if opens_clause || word.is("neither nor") {
+                break;
+            } else if words.at(link).is("and or , /")
+                && is_verb
+                && word.is_word()
+                && !word.is("am are")
+            {
                 let after_comma = words.at(link).is(",");
                 // The main clause of `If he doesn't come soon, call me`.
                 if after_comma && is_subordinate && !follows_verb || verbs.push(at).is_err() {

@@ -26,6 +26,7 @@ pub(super) fn rewrite(clause: &Clause, end: usize, edits: &mut Edits) {
         };
         let (word, next) = (words.at(at), words.at(at + 1));
         let (count, replacement) = match (word.spelling(), next.spelling()) {
+            ("any", "more") if words.before(at).is("have has had want need") => (1, "some"),
             ("any", "longer" | "more") if ends_phrase(at + 2) && !words.at(at + 2).is("than") => {
                 (2, "still")
             }

@@ -139,6 +139,7 @@ fn past_asides(words: Words, at: usize) -> usize {
             .find(|&end| words.at(end).is(",") || words.before(end).is("ever"))
             .map(|end| end + usize::from(words.at(end).is(",")))
             .filter(|&next| words.at(next).is_verb()),
+        "either" if words.at(at + 1).is_verb() => Some(at + 1),
         "at" if words.at(at + 1).is("all least first") => Some(at + 2),
         "\"" | "*" | "_" if words.at(at + 1).is_verb() => Some(at + 1),
         _ => None,

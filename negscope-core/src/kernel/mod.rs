@@ -11,6 +11,8 @@ mod cortex_m;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 #[allow(unsafe_code)]
 mod neon;
+// Where every CPU has `smlad`, a second kernel would only take flash.
+#[cfg(not(arm_dsp))]
 mod plain;
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
@@ -94,15 +96,19 @@ kernels! {
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] NeonDot(neon::Neon<true>) = "neon-dot",
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))] Neon(neon::Neon<false>) = "neon",
     #[cfg(arm_dsp)] Smlad(cortex_m::Smlad) = "smlad",
-    Plain(plain::Plain) = "plain",
+    #[cfg(not(arm_dsp))] Plain(plain::Plain) = "plain",
 }
 
 impl Kernel {
     /// The portable kernel, which defines the result.
+    #[cfg(not(arm_dsp))]
     pub const PLAIN: Self = Self(Choice::Plain(plain::Plain));
 
     /// The fastest kernel that this CPU can run.
     pub fn fastest() -> Self {
+        #[cfg(arm_dsp)]
+        return Self(Choice::Smlad(cortex_m::Smlad));
+        #[cfg(not(arm_dsp))]
         Self::available().next().unwrap_or(Self::PLAIN)
     }
 }

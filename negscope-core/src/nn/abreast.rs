@@ -1,5 +1,5 @@
 //! One direction of an LSTM over several sentences at once. Each weight is loaded once for them all,
-//! and no sentence waits for its own last step. The answers are those of one sentence at a time.
+//! and one sentence's step overlaps the others'. The answers are those of one sentence at a time.
 
 use core::ops::Range;
 

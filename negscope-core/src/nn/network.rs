@@ -116,11 +116,12 @@ impl<'a> Network<'a> {
     }
 
     /// The most sentences in one run. A window would see across from one to the next.
-    pub fn batch(&self) -> usize {
+    pub fn max_sentences(&self) -> usize {
         if self.layers.iter().all(|layer| layer.margins() == (0, 0)) { MAX_BATCH } else { 1 }
     }
 
-    /// Runs the network on sentences of some lengths, one after another. `row(token, input)` says which row of each embedding stands for a token.
+    /// Runs the network. `lengths` gives each sentence's tokens, and `row(token, input)` says which
+    /// row of each embedding stands for a token.
     pub fn run<'s>(
         &self,
         kernel: Kernel,

@@ -42,7 +42,7 @@ impl Run {
     }
 }
 
-/// Exports a draft and runs it through core, which is where all features and figures come from.
+/// Exports a draft and runs it through core, which is where all features and published figures come from.
 pub fn with_workspace<T>(
     draft: &ModelDraft,
     work: impl FnOnce(&mut Workspace) -> Result<T>,

@@ -30,8 +30,6 @@ pub struct RolesRecipe {
     labels: Vec<PathBuf>,
     /// How often an epoch shows each verb of `train`.
     gold_repeats: Option<usize>,
-    /// How many times more often it shows a negated verb.
-    negated_repeats: Option<usize>,
     network: NetworkRecipe,
 }
 
@@ -54,11 +52,8 @@ impl RolesRecipe {
             let verb = propbank::role(roles, "V")
                 .and_then(|verb| tokens.iter().copied().find(|token| token.start == verb.start));
             let window = workspace.scope_window(Sentence::new(text, tokens)?, verb.as_slice())?;
-            let if_negated = propbank::role(roles, "ARGM-NEG").and(self.negated_repeats);
-            examples.extend(repeat_n(
-                example(text, window, &features, &names, roles),
-                repeats * if_negated.unwrap_or(1),
-            ));
+
+            examples.extend(repeat_n(example(text, window, &features, &names, roles), repeats));
             anyhow::Ok(())
         };
         for sentence in &train {

@@ -15,7 +15,7 @@ use crate::student::{Course, Example, Loss, Network, NetworkRecipe};
 use crate::teacher::{Chance, ScopeLabels, labels};
 
 /// The event is one word of many, and matters less than the scope.
-const EVENT_WEIGHT: f32 = 0.5;
+pub const EVENT_WEIGHT: f32 = 0.5;
 
 /// The `[scopes]` table of a recipe.
 #[derive(Clone, Deserialize)]

@@ -1,7 +1,7 @@
 //! The transformers whose labels the small networks learn from.
 
 mod encoder;
-mod label;
+mod job;
 pub mod labels;
 mod pretrained;
 mod roles;
@@ -23,7 +23,7 @@ use crate::learn::{Parameters, Schedule};
 use crate::places::Places;
 use crate::recipe::open_model;
 use crate::stages::with_workspace;
-use label::{Chosen, HeldOut, Job};
+use job::{Chosen, HeldOut, Job};
 pub use pretrained::Pretrained;
 pub use roles::RoleLabels;
 pub use scopes::{Chance, ScopeLabels};
@@ -135,13 +135,13 @@ impl TeacherRecipe {
                 print!("{}", teacher.report(&places.resolve_all(&self.dev)?, workspace)?)
             }
             Action::Eval { corpora, .. } => print!("{}", teacher.report(corpora, workspace)?),
-            Action::Label { .. } => self.label(&teacher, workspace, places)?,
+            Action::Label { .. } => self.write_labels(&teacher, workspace, places)?,
         }
         Ok(())
     }
 
     /// Writes each file of labels that is not there yet, so a stopped run goes on where it was.
-    fn label(
+    fn write_labels(
         &self,
         teacher: &impl Teacher,
         workspace: &mut Workspace,

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use tokenizers::Tokenizer;
 
 use super::encoder::Encoder;
-use super::label::Chosen;
+use super::job::Chosen;
 use super::labels::Labels;
 use super::subwords::Subwords;
 use super::{Pretrained, Teacher, TeacherRecipe};
@@ -144,9 +144,7 @@ impl Teacher for RoleTeacher {
     }
 
     fn report(&self, corpora: &[PathBuf], workspace: &mut Workspace) -> Result<String> {
-        let sentences: Vec<_> =
-            corpora.iter().map(|path| propbank::read(path)).collect::<Result<_, _>>()?;
-        let mut questions = self.gold_questions(&sentences.concat(), workspace)?;
+        let mut questions = self.gold_questions(&propbank::read_many(corpora)?, workspace)?;
         questions.retain(|question| propbank::role(&question.gold, "ARGM-NEG").is_some());
         let scores = self.score(&questions)?;
         let [all, hard] =

@@ -13,18 +13,16 @@ use serde::{Deserialize, Serialize};
 use tokenizers::Tokenizer;
 
 use super::encoder::Encoder;
-use super::label::Chosen;
+use super::job::Chosen;
 use super::labels::Labels;
 use super::subwords::Subwords;
 use super::{Pretrained, Teacher, TeacherRecipe};
 use crate::learn::{Affine, Learner, Parameters, binary_cross_entropy, fit, in_batches, sigmoid};
 use crate::places::Places;
-use crate::stages::scopes::merit;
+use crate::stages::scopes::{EVENT_WEIGHT, merit};
 
 /// New weights start from nothing, so they learn faster than pretrained ones.
 const NEW_WEIGHTS_PACE: f32 = 20.0;
-/// The event is one word of many, and matters less than the scope.
-const LOSS_WEIGHTS: [f32; 2] = [1.0, 0.5];
 
 /// How a subword stands to the cue.
 #[derive(Clone, Copy)]
@@ -279,7 +277,7 @@ impl Learner for Lesson<'_> {
             for &(word, subword) in &question.words {
                 targets[row * length + subword] = [&gold.scope, &gold.event]
                     .map(|spans| f32::from(word.covered_by(spans).is_some()));
-                weights[row * length + subword] = LOSS_WEIGHTS;
+                weights[row * length + subword] = [1.0, EVENT_WEIGHT];
             }
         }
         let tensor = |values: &[[f32; 2]]| {
