@@ -1,6 +1,6 @@
 """Times negscope beside its peers, prints the tables of docs/performance.md and draws its plot.
 
-Run it on a quiet machine, with NEGSCOPE_DATA set:
+Run it on a quiet machine, with NEGSCOPE_DATA set and GNU time installed:
 
     cargo build --release && pip install -r scripts/requirements.txt
     python -m venv target/negspacy && target/negspacy/bin/pip install negspacy
@@ -261,6 +261,29 @@ def print_models() -> None:
     figure.savefig(ROOT / "docs" / "accuracy-latency.png", dpi=110)
 
 
+def cost(call: str, path: Path) -> tuple[float, float]:
+    """The microseconds and the peak MiB of a command, from GNU time."""
+    started = time.perf_counter()
+    timed_call = ["time", "-f", "%M", str(NEGSCOPE), *call.split(), "--threads=1", str(path)]
+    done = subprocess.run(timed_call, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return (time.perf_counter() - started) * 1e6, int(done.stderr) / 1024
+
+
+def print_growth() -> None:
+    records = as_lines(sets.negex(range(61)))
+    print_row("Input", "Size", "Time", "Peak memory", "Time at ten times the size", "Its memory")
+    print_row("---", *["--:"] * 5)
+    for name, call, text in [
+        ("`tag`, one endless sentence", "tag", "the cat did not sit on a mat and " * 3000),
+        ("`tag`, nothing but cues", "tag", "no " * 5000),
+        ("`tag`, one huge token", "tag", "x" * 10_000_000),
+        ("`check`, NegEx records", "check --input jsonl --offsets chars", records * 50),
+    ]:
+        costs = (cost(call, save("growth.txt", text * copies)) for copies in (1, 10))
+        cells = [cell for took, peak in costs for cell in (shown(took), f"{peak:.0f} MiB")]
+        print_row(name, f"{len(text) / 1000:,.0f} kB", *cells)
+
+
 def main() -> None:
     kernel = json.loads(output("bench --seconds 0 --format json"))["kernel"]
     print(f"Kernel {kernel}, ONNX Runtime {onnx_peer.VERSION}\n")
@@ -270,7 +293,7 @@ def main() -> None:
     print_tagging()
     print_checking(sys.argv[1])
     print_comparing()
-    for print_table in (print_features, print_models):
+    for print_table in (print_features, print_models, print_growth):
         print()
         print_table()
 

@@ -24,6 +24,7 @@ fn words_phrases_and_split_cues() {
         ("It is no\nlonger used, and by no means lost.", &["no\nlonger", "by no means"]),
         ("He has neither money nor friends, nor does he care.", &["neither|nor", "nor"]),
         ("Neither answer is right.", &["Neither"]),
+        ("\u{1b}[1;31mNo\u{1b}[0m fever", &["No"]),
     ]);
 }
 

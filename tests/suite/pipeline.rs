@@ -209,6 +209,7 @@ fn skimming_loses_nothing() {
         "\n\n",
         "2. ",
         "well-known ",
+        "\u{1b}[0m",
         "“so,” he said—_twice_! ",
         "see: http://a-b.c/d ",
     ];

@@ -49,7 +49,7 @@ impl Lexer<'_> {
 
     #[inline(never)]
     fn any_token_from(&self, from: usize) -> Option<Token> {
-        let start = self.skip(from, |c| is_space(c) || is_unseen_in_word(c));
+        let start = self.past_unseen(from);
         let (first, width) = char_at(self.text, start)?;
         let end = if is_word_part(first) {
             self.word_end(start)
@@ -65,6 +65,21 @@ impl Lexer<'_> {
             first_half
                 .map_or(token, |length| Token::read(self.text, Span::new(start, start + length))),
         )
+    }
+
+    /// Skips what a reader does not see: spaces, soft hyphens and a terminal's colour codes.
+    fn past_unseen(&self, mut at: usize) -> usize {
+        loop {
+            at = self.skip(at, |c| is_space(c) || is_unseen_in_word(c));
+            let opens_code =
+                self.text.get(at.wrapping_sub(1)..).is_some_and(|rest| rest.starts_with(b"\x1b["));
+            let end =
+                if opens_code { self.skip(at + 1, |c| matches!(c, '0'..='9' | ';')) } else { at };
+            if !opens_code || self.text.get(end) != Some(&b'm') {
+                return at;
+            }
+            at = end + 1;
+        }
     }
 
     fn word_end(&self, start: usize) -> usize {
