@@ -46,8 +46,8 @@ fn english_scopes() {
     let wiki = ["lexical", "mw", "prefixal", "simple", "suffixal", "unseen"]
         .map(|name| format!("simple-wiki/{name}_full.conll"));
     for (model, published) in [
-        ("en", ["92.47", "77.11", "93.46", "87.35", "64.93", "91.99"]),
-        ("en-tiny", ["92.65", "77.11", "93.61", "87.78", "66.51", "91.55"]),
+        ("en", ["92.47", "77.11", "94.10", "88.38", "65.57", "91.99"]),
+        ("en-tiny", ["92.65", "77.11", "93.85", "88.29", "66.51", "91.55"]),
     ] {
         let with_gold_cues = format!("-m {model} --gold-cues");
         let (gold, own) = (eval(&with_gold_cues, &test), eval(&format!("-m {model}"), &test));
@@ -114,12 +114,12 @@ fn translation_f1(path: &std::path::Path) -> f64 {
 #[test]
 #[cfg_attr(not(corpora), ignore = "needs NEGSCOPE_DATA")]
 fn real_translations() {
-    assert_published(translation_f1(&data("mt-negation/tr-de.jsonl")), "49.2");
+    assert_published(translation_f1(&data("mt-negation/tr-de.jsonl")), "50.8");
 }
 
 #[test]
 fn model_written_translations() {
-    assert_published(translation_f1(&root().join("tests/pairs/development.jsonl")), "96.0");
+    assert_published(translation_f1(&root().join("tests/pairs/development.jsonl")), "96.5");
     assert_published(translation_f1(&root().join("tests/pairs/held-out.jsonl")), "94.0");
 }
 

@@ -59,6 +59,8 @@ fn context_decides() {
         ("The pump failed in May.", &[]),
         ("She unlocked the gate.", &[]),
         ("Save the receipt.", &[]),
+        ("He is no doubt asleep.", &[]),
+        ("They have no doubt that it is true.", &["no"]),
     ]);
 }
 

@@ -7,7 +7,7 @@ use negscope_core::build::{ModelDraft, TaggerDraft};
 use negscope_core::lexicon::Candidate;
 use negscope_core::text::Token;
 use negscope_core::{CueClass, Model, Options, Sentence, Unit, Workspace};
-use negscope_corpus::{Passage, Task};
+use negscope_corpus::{Negation, Passage, Task};
 use serde::Deserialize;
 
 use super::{Run, with_workspace};
@@ -47,14 +47,24 @@ impl CuesRecipe {
                 }
                 let mut example =
                     Example::new(&passage.text, &tokens, &features, CueClass::ALL.len());
-                for (class, at) in candidates
-                    .iter()
-                    .flat_map(|candidate| candidate.tokens().map(|at| (candidate.class, at)))
-                {
-                    let is_cue = passage.negations.iter().any(|gold| {
-                        gold.class == class && tokens[at].span.covered_by(&gold.cue).is_some()
-                    });
-                    example.set(at, class as usize, f32::from(is_cue), 1.0);
+                for candidate in &candidates {
+                    let class_at = |at: usize| {
+                        let covers =
+                            |gold: &&Negation| tokens[at].span.covered_by(&gold.cue).is_some();
+                        passage
+                            .negations
+                            .iter()
+                            .filter(covers)
+                            .map(|gold| gold.class)
+                            .collect::<Vec<_>>()
+                    };
+                    // Corpora mark no idioms: one holds wherever none of its words is a cue.
+                    let is_idiom = candidate.class == CueClass::Idiom
+                        && candidate.tokens().all(|at| class_at(at).is_empty());
+                    for at in candidate.tokens() {
+                        let holds = is_idiom || class_at(at).contains(&candidate.class);
+                        example.set(at, candidate.class as usize, f32::from(holds), 1.0);
+                    }
                 }
                 examples.push(example);
             }
