@@ -59,6 +59,8 @@ fn every_paraphrase_scores_below_every_error() {
         ("Nobody came.", "No one came."),
         ("He stopped smoking.", "He does not smoke any more."),
         ("The goods are tax-free.", "The goods are not taxed."),
+        ("The drink is sugar-free.", "The drink has no sugar."),
+        ("It is a toll-free number.", "The call costs nothing."),
         ("We do not expect prices to fall.", "We expect prices not to fall."),
         ("Not all members agreed.", "Some members did not agree."),
         ("The pump failed to start.", "The pump did not start."),
@@ -75,6 +77,7 @@ fn every_paraphrase_scores_below_every_error() {
     let different = [
         ("It is not impossible.", "It is impossible."),
         ("It is not unusual.", "It is not usual."),
+        ("The bread is gluten-free.", "The bread contains gluten."),
         ("Nobody disagreed.", "Nobody agreed."),
         ("He did not fail to notice.", "He did not notice."),
         ("Students who did not study passed.", "Students who studied did not pass."),
@@ -92,6 +95,7 @@ fn every_paraphrase_scores_below_every_error() {
         assert!(mismatch(a, b) >= 0.5 && mismatch(b, a) >= 0.5, "{a} | {b}");
     }
     assert_eq!(mismatch("The cat sat on the mat.", "Prices rose sharply in May."), 0.0);
+    assert_eq!(mismatch("Entry is - free.", "Entry is gratis."), 0.0);
     assert_eq!(mismatch("The room was empty.", "The room was vacant."), 0.0);
 }
 

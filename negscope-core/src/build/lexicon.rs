@@ -47,6 +47,7 @@ impl LexiconDraft {
     /// |---|---|
     /// | `no longer` | these tokens in a row |
     /// | `neither ... nor` | the first token, and the second later on |
+    /// | `-free` | the word, where a hyphen joins it to the one before |
     /// | `{un}fair`, `care{less}ly` | the word, with the part in braces as its cue |
     /// | `{un}*able`, `*{less}` | any such word that no other kind of entry matches; the first pattern added wins |
     ///
@@ -78,6 +79,8 @@ impl LexiconDraft {
                 return Err(EntryError::Split);
             };
             (opening, Form::Split(closing))
+        } else if let Some(&[word]) = entry.strip_prefix('-').map(keys).as_deref() {
+            (word, Form::Hyphenated)
         } else {
             let words = keys(entry);
             let (&first, rest) = words

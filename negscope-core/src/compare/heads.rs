@@ -37,6 +37,10 @@ impl Reader<'_> {
     pub fn strip_cue(&mut self, denial: &mut Denial) {
         let (first, after) = self.place(denial.cue);
         denial.head = NOWHERE;
+        // `sugar-free` is `sugarless`.
+        if self.word(first).as_str() == "free" && self.word(first.wrapping_sub(1)).as_str() == "-" {
+            (denial.head, denial.force) = (first.saturating_sub(2), Force::Lexical as usize);
+        }
         for term in self.terms.get_mut(first..after).unwrap_or_default() {
             let word = spelling(self.text.part(term.span.range()));
             let pieces = term.span.split_at_cue(&[denial.cue]);

@@ -245,15 +245,15 @@ pub(super) fn weigh(own: &mut Profile, text: &[u8], other: &Profile, dictionary:
     }
 }
 
-/// Whether a word that only the other text has negates the echo, as in `stopped smoking` or `sugar-free`.
+/// Whether a word that only the other text has negates the echo, as in `stopped smoking`.
 fn is_said_by_neighbour(
     own: &Profile,
     denial: &Denial,
     other: &Profile,
     dictionary: Dictionary,
 ) -> bool {
-    const NEIGHBOURS: [(&str, RangeInclusive<isize>); 4] =
-        [("stop", -1..=-1), ("quit", -1..=-1), ("doubt", -6..=-1), ("free", 2..=2)];
+    const NEIGHBOURS: [(&str, RangeInclusive<isize>); 3] =
+        [("stop", -1..=-1), ("quit", -1..=-1), ("doubt", -6..=-1)];
     denial.echo != NOWHERE
         && NEIGHBOURS.into_iter().any(|(word, places)| {
             let word = stem(Label::new(word), dictionary);

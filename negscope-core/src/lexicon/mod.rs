@@ -13,7 +13,7 @@ pub use class::{Classes, CueClass};
 pub(crate) use pattern::Pattern;
 use pattern::Patterns;
 
-use crate::chars::offset_after;
+use crate::chars::{chars_backward, fold, is_word_part, offset_after};
 use crate::format::{Reader, Table};
 use crate::text::Token;
 use crate::{Key, Result, Span};
@@ -43,6 +43,8 @@ pub(crate) enum Form<Bytes> {
     Split(Key),
     /// The cue is these characters of the word.
     Affix { start: u8, end: u8 },
+    /// A hyphen joins the word to the one before it.
+    Hyphenated,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -109,7 +111,7 @@ impl<'a> Lexicon<'a> {
                     Form::Phrase(words) => words
                         .first_chunk()
                         .is_none_or(|&word| next().is_some_and(|next| next.key == Key::from(word))),
-                    Form::Split(_) | Form::Affix { .. } => true,
+                    Form::Split(_) | Form::Affix { .. } | Form::Hyphenated => true,
                 }
         };
         self.by_first_word.get(key).any(fits)
@@ -152,6 +154,8 @@ impl<'a> Lexicon<'a> {
                         span.start + offset_after(word, end.into()),
                     );
                 }
+                Form::Hyphenated if ends_in_joining_hyphen(text.get(..span.start)?) => {}
+                Form::Hyphenated => return None,
             }
             let mut spans = Vec::from_array([span]);
             if let Some(closing) = closing {
@@ -164,4 +168,9 @@ impl<'a> Lexicon<'a> {
             self.patterns.entry(word).and_then(candidate).map(found);
         }
     }
+}
+
+fn ends_in_joining_hyphen(text: &[u8]) -> bool {
+    let mut before = chars_backward(text).map(|(_, c)| c);
+    before.next().and_then(fold) == Some('-') && before.next().is_some_and(is_word_part)
 }
