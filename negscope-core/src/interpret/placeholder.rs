@@ -5,6 +5,9 @@ use crate::Key;
 use crate::dictionary::Fact;
 
 pub(super) const PEOPLE: &str = "some people";
+/// Names with no article that are not a person's.
+const LANGUAGES: &str = "arabic chinese dutch english french german greek hebrew hindi italian \
+    japanese korean latin mandarin polish portuguese russian spanish turkish";
 
 /// What a noun phrase names.
 #[derive(Clone, Copy, PartialEq)]
@@ -123,9 +126,12 @@ impl Clause<'_> {
             && self.words.at(at + 1).is_tagged("VBZ VBP VBD MD TO")
             && at + 1 < argument.words.end;
         let is_joined = self.words.at(at + 1).is("and") && at + 1 < argument.words.end;
+        let is_language = argument.words.len() == 1
+            && !is_agent
+            && (self.main().is("speak speaks spoke spoken speaking") || head.is(LANGUAGES));
         let person = if is_plural || is_joined { Referent::People } else { Referent::Person };
         match head.spelling() {
-            _ if is_clause => Referent::Thing,
+            _ if is_clause || is_language => Referent::Thing,
             "i" | "me" | "you" | "u" | "he" | "him" | "she" | "her" | "who" | "whom" | "myself"
             | "yourself" | "himself" | "herself" | "anyone" | "anybody" | "someone"
             | "somebody" | "everyone" | "everybody" => person,

@@ -96,15 +96,9 @@ pub(super) fn of_verb(clause: &Clause, edits: &mut Edits, pen: &mut Pen) {
         _ => "do something",
     };
     let particle = usize::from(words.at(verb.main + 1).is_tagged("RP"));
-    let object = clause.arguments.iter().find(|argument| {
-        let is_noun_phrase = words.at(argument.words.start).opens_noun_phrase()
-            && !(argument.words.clone()).all(|at| words.at(at).is_tagged("JJ JJR RB"))
-            && !(argument.words.clone()).any(|at| words.at(at).is_tagged("VB VBZ VBP VBD MD"));
-        argument.is_core()
-            && argument.words.start == complement + particle
-            && is_noun_phrase
-            && !is_passive
-    });
+    // With two objects, as in `give Mary the book`, neither can follow `with`.
+    let object = object_at(clause, complement + particle)
+        .filter(|object| !is_passive && object_at(clause, object.words.end).is_none());
     let first = (0..verb.main)
         .rev()
         .step_by(2)
@@ -144,6 +138,18 @@ pub(super) fn of_verb(clause: &Clause, edits: &mut Edits, pen: &mut Pen) {
     };
     pen.edited(rest..end, &Edits::new(&mut [], 0));
     go_on(clause, end, edits, pen);
+}
+
+/// The numbered role that is a bare noun phrase and begins at `start`.
+fn object_at<'c>(clause: &'c Clause, start: usize) -> Option<&'c Argument> {
+    clause.arguments.iter().find(|argument| {
+        let mut words = argument.words.clone().map(|at| clause.words.at(at));
+        argument.is_core()
+            && argument.words.start == start
+            && clause.words.at(start).opens_noun_phrase()
+            && !words.clone().all(|word| word.is_tagged("JJ JJR RB"))
+            && !words.any(|word| word.is_tagged("VB VBZ VBP VBD MD"))
+    })
 }
 
 fn refer_to(clause: &Clause, object: &Argument, pen: &mut Pen) {
