@@ -77,8 +77,8 @@ fn tags_roles_and_spanish() {
     let roles = eval("--roles", &["propbank-ewt/ewt-test.srl.tsv"]);
     for (found, published) in [
         (&eval("--tags", &["ud-ewt/en_ewt-ud-test.conllu"])["accuracy"], "94.92"),
-        (&roles["roles"]["f1"], "82.46"),
-        (&roles["without_neg_and_mod"]["f1"], "73.67"),
+        (&roles["roles"]["f1"], "82.62"),
+        (&roles["without_neg_and_mod"]["f1"], "74.06"),
         (&negation["cues"]["f1"], "94.85"),
         (&negation["scope_tokens"]["f1"], "88.28"),
         (&doubt["cues"]["f1"], "82.62"),
