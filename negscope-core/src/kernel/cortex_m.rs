@@ -45,11 +45,6 @@ impl Simd for Smlad {
     type Sums = [i32; LANES];
 
     #[inline(always)]
-    fn zeros(self) -> Self::Sums {
-        [0; LANES]
-    }
-
-    #[inline(always)]
     fn multiply_add(self, sums: &mut Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) {
         let inputs = u32::from_le_bytes(inputs);
         // SAFETY: every target that compiles this module has these instructions, whose intrinsics are
@@ -66,10 +61,5 @@ impl Simd for Smlad {
                 options(nostack),
             );
         }
-    }
-
-    #[inline(always)]
-    fn unpack(self, sums: Self::Sums) -> [i32; LANES] {
-        sums
     }
 }

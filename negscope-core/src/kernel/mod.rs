@@ -18,6 +18,8 @@ mod plain;
 #[allow(unsafe_code)]
 mod x86;
 
+use bytemuck::{Pod, Zeroable};
+
 /// Output rows that are computed side by side.
 pub(crate) const LANES: usize = 16;
 /// Input columns that one step multiplies and adds.
@@ -29,14 +31,22 @@ pub(crate) type Tile = [u8; LANES * DEPTH];
 /// An instruction set. Holding a value proves that this CPU has it.
 pub(crate) trait Simd: Copy {
     /// A 32-bit sum for each of [`LANES`] rows.
-    type Sums: Copy;
+    type Sums: Pod;
     /// Whether there are registers enough to take several tokens through a tile at once.
     const MANY_REGISTERS: bool = false;
 
-    fn zeros(self) -> Self::Sums;
     /// Adds to each row's sum its weights times `inputs`, each of which is below 128.
     fn multiply_add(self, sums: &mut Self::Sums, weights: &Tile, inputs: [u8; DEPTH]);
-    fn unpack(self, sums: Self::Sums) -> [i32; LANES];
+
+    #[inline(always)]
+    fn zeros(self) -> Self::Sums {
+        Zeroable::zeroed()
+    }
+
+    #[inline(always)]
+    fn unpack(self, sums: Self::Sums) -> [i32; LANES] {
+        bytemuck::must_cast(sums)
+    }
 
     /// The top bit of each byte. Without an instruction for it, a multiply gathers eight.
     #[inline(always)]

@@ -5,7 +5,7 @@ use core::arch::asm;
 
 use bytemuck::cast;
 
-use super::{DEPTH, Job, LANES, Simd, Tile};
+use super::{DEPTH, Job, Simd, Tile};
 
 /// NEON, with the `sdot` instruction or without.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,11 +62,6 @@ impl<const HAS_DOT: bool> Simd for Neon<HAS_DOT> {
     type Sums = [int32x4_t; 4];
 
     #[inline(always)]
-    fn zeros(self) -> Self::Sums {
-        cast([0i32; LANES])
-    }
-
-    #[inline(always)]
     fn multiply_add(self, sums: &mut Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) {
         let ([a, b, c, d], [e, f, g, h]) = (*sums, cast::<_, [int8x16_t; 4]>(*weights));
         let inputs = cast([u32::from_ne_bytes(inputs); 4]);
@@ -76,10 +71,5 @@ impl<const HAS_DOT: bool> Simd for Neon<HAS_DOT> {
             self.dot(c, g, inputs),
             self.dot(d, h, inputs),
         ];
-    }
-
-    #[inline(always)]
-    fn unpack(self, sums: Self::Sums) -> [i32; LANES] {
-        cast(sums)
     }
 }

@@ -4,7 +4,7 @@ use core::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{DEPTH, Job, LANES, Simd, Tile};
+use super::{DEPTH, Job, Simd, Tile};
 
 /// Declares a type whose values exist only on a CPU with the given features.
 macro_rules! instruction_set {
@@ -38,11 +38,6 @@ impl Simd for Avx2 {
     type Sums = [__m256i; 2];
 
     #[inline(always)]
-    fn zeros(self) -> Self::Sums {
-        cast([0i32; LANES])
-    }
-
-    #[inline(always)]
     fn multiply_add(self, sums: &mut Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) {
         let weights: [__m256i; 2] = cast(*weights);
         // SAFETY: `self` proves AVX2, and these intrinsics touch no memory.
@@ -61,11 +56,6 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn unpack(self, sums: Self::Sums) -> [i32; LANES] {
-        cast(sums)
-    }
-
-    #[inline(always)]
     fn top_bits(self, bytes: [u8; 64]) -> u64 {
         let [low, high]: [__m256i; 2] = cast(bytes);
         // SAFETY: `self` proves AVX2, and the intrinsic touches no memory.
@@ -77,11 +67,6 @@ impl Simd for AvxVnni {
     type Sums = [__m256i; 2];
 
     #[inline(always)]
-    fn zeros(self) -> Self::Sums {
-        cast([0i32; LANES])
-    }
-
-    #[inline(always)]
     fn multiply_add(self, sums: &mut Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) {
         let weights: [__m256i; 2] = cast(*weights);
         // SAFETY: `self` proves AVX2 and AVX-VNNI, and these intrinsics touch no memory.
@@ -90,11 +75,6 @@ impl Simd for AvxVnni {
             sums[0] = _mm256_dpbusd_avx_epi32(sums[0], inputs, weights[0]);
             sums[1] = _mm256_dpbusd_avx_epi32(sums[1], inputs, weights[1]);
         }
-    }
-
-    #[inline(always)]
-    fn unpack(self, sums: Self::Sums) -> [i32; LANES] {
-        cast(sums)
     }
 
     #[inline(always)]
@@ -109,11 +89,6 @@ impl Simd for Avx512Vnni {
     const MANY_REGISTERS: bool = true;
 
     #[inline(always)]
-    fn zeros(self) -> Self::Sums {
-        cast([0i32; LANES])
-    }
-
-    #[inline(always)]
     fn multiply_add(self, sums: &mut Self::Sums, weights: &Tile, inputs: [u8; DEPTH]) {
         // SAFETY: `self` proves AVX-512 F and VNNI, and these intrinsics touch no memory.
         *sums = unsafe {
@@ -123,11 +98,6 @@ impl Simd for Avx512Vnni {
                 cast(*weights),
             )
         };
-    }
-
-    #[inline(always)]
-    fn unpack(self, sums: Self::Sums) -> [i32; LANES] {
-        cast(sums)
     }
 
     #[inline(always)]
